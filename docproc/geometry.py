@@ -80,7 +80,7 @@ def enclose(boxes: Iterable[Box]) -> Box:
 
 def signed_area(points: Sequence[Point]) -> float:
     """Of a polygon; positive if it runs clockwise as displayed."""
-    return sum(a[0] * b[1] - a[1] * b[0] for a, b in pairwise([*points, *points[:1]])) / 2
+    return sum([ax * by - ay * bx for (ax, ay), (bx, by) in pairwise([*points, *points[:1]])]) / 2
 
 
 def turn_point(point: Point, quarters: int) -> Point:
@@ -106,7 +106,8 @@ def connected_groups(count: int, pairs: Iterable[tuple[int, int]]) -> list[list[
         return index
 
     for a, b in pairs:
-        parent[root(a)] = root(b)
+        if parent[a] != parent[b]:
+            parent[root(a)] = root(b)
     groups: dict[int, list[int]] = {}
     for index in range(count):
         groups.setdefault(root(index), []).append(index)

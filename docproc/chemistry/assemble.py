@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from rdkit import Chem, rdBase
@@ -68,19 +68,25 @@ def assemble(structure: Structure) -> None:
 
 
 @lru_cache(maxsize=4096)
-def _template(smiles: str) -> Any:
+def _template(smiles: str) -> tuple[Any, list[Any], list[Any]]:
+    """With its atoms and its bonds, which RDKit is slow to list."""
     mol = Chem.MolFromSmiles(smiles, sanitize=False)
     mol.UpdatePropertyCache(strict=False)
-    return mol
+    return mol, list(mol.GetAtoms()), list(mol.GetBonds())
+
+
+@cache
+def _carbon(charge: int, radical: bool) -> Any:
+    carbon = Chem.Atom(6)
+    carbon.SetFormalCharge(charge)
+    carbon.SetNumRadicalElectrons(int(radical))
+    return carbon
 
 
 def _add_atom(assembly: _Assembly, atom: Atom, bonds: list[Bond]) -> None:
     mol, start = assembly.mol, assembly.mol.GetNumAtoms()
     if atom.fragment is None:
-        carbon = Chem.Atom(6)
-        carbon.SetFormalCharge(atom.charge)
-        carbon.SetNumRadicalElectrons(int(atom.radical))
-        mol.AddAtom(carbon)
+        mol.AddAtom(_carbon(atom.charge, atom.radical))
         assembly.sockets |= {(atom, bond): start for bond in bonds}
     else:
         for number, index in _add_fragment(mol, atom).items():
@@ -95,9 +101,9 @@ def _add_atom(assembly: _Assembly, atom: Atom, bonds: list[Bond]) -> None:
 def _add_fragment(mol: Any, atom: Atom) -> dict[int, int]:
     """Returns the new atom that takes each attachment."""
     assert atom.fragment is not None
-    template = _template(atom.fragment.smiles)
+    template, atoms, bonds = _template(atom.fragment.smiles)
     added: dict[int, int] = {}
-    for each in template.GetAtoms():
+    for each in atoms:
         number = each.GetAtomMapNum()
         if not 0 < number < FIRST_GENERIC:
             added[each.GetIdx()] = mol.AddAtom(each)
@@ -107,7 +113,7 @@ def _add_fragment(mol: Any, atom: Atom) -> dict[int, int]:
             if (name := atom.fragment.names[number - FIRST_GENERIC]) not in ("", "*"):
                 generic.SetProp("atomLabel", name)
     sockets = {}
-    for bond in template.GetBonds():
+    for bond in bonds:
         ends = [bond.GetBeginAtomIdx(), bond.GetEndAtomIdx()]
         if all(end in added for end in ends):
             count = mol.AddBond(added[ends[0]], added[ends[1]], bond.GetBondType())

@@ -27,13 +27,18 @@ class _Bracket(NamedTuple):
     shapes: tuple[Shape, ...] = ()
 
 
-def read_brackets(structure: Structure, ink: Ink, tags: list[Tag]) -> None:
-    zone = structure.box.grown(structure.bond_length)
-    near = [tag for tag in tags if zone.holds(tag.letters[0].glyph.box.centre)]
+def read_brackets(structures: list[Structure], ink: Ink, tags: list[Tag]) -> None:
+    starts = [(tag, *tag.letters[0].glyph.box.centre) for tag in tags]
+    for structure in structures:
+        x0, y0, x1, y1 = zone = structure.box.grown(structure.bond_length)
+        _read_brackets_of(structure, zone, ink, [tag for tag, x, y in starts if y0 <= y <= y1 and x0 <= x <= x1])
+
+
+def _read_brackets_of(structure: Structure, zone: Box, ink: Ink, near: list[Tag]) -> None:
     crossings = [
         (bracket, crossed[0])
         for bracket in _brackets(structure, zone, ink, near)
-        if len(crossed := [bond for bond in structure.bonds if _crosses(bracket, bond)]) == 1
+        if len(crossed := [bond for bond in structure.bonds_near(bracket.box) if _crosses(bracket, bond)]) == 1
     ][:MAX_BRACKETS]
     pairs = sorted(combinations(crossings, 2), key=lambda pair: math.dist(pair[0][0].box.centre, pair[1][0].box.centre))
     paired: list[_Bracket] = []

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from docproc.chemistry.ink import Stroke
-from docproc.chemistry.plane import distance_to_box, encloses, segments_cross, within
+from docproc.chemistry.plane import encloses, segments_cross, within
 from docproc.chemistry.structure import Scheme, Structure
 from docproc.geometry import Box, enclose, runs
 from docproc.sketch import Glyph
@@ -165,7 +165,7 @@ def _cost(structure: Structure, box: Box, offer: _Offer) -> float | None:
         return None
     sizes = [glyph.size for glyph in structure.glyphs if glyph.text.isupper()]
     size = sorted(sizes)[len(sizes) // 2] if sizes else 0.6 * length
-    gap = min(distance_to_box(atom.at, offer.box) for atom in structure.atoms) / length
+    gap = structure.gap_to(offer.box) / length
     small = offer.line.size < MIN_SIZE_SHARE * size
     if offer.number and not offer.bold and len(offer.line.words) == 1 and (small or gap < 0.55):
         return None
@@ -226,7 +226,7 @@ def _is_annotation(offer: _Offer, structure: Structure, box: Box) -> bool:
     worded = len(offer.line.words) > 1 and not all(word.text[0].isdigit() for word in offer.line.words)
     if worded or not box.grown(length).holds(offer.box.centre):
         return False
-    gap = min(distance_to_box(atom.at, offer.box) for atom in structure.atoms) / length
+    gap = structure.gap_to(offer.box) / length
     centred = offer.box.y0 > box.y1 and abs(offer.box.centre[0] - box.centre[0]) < 0.25 * box.width
     if offer.bold and centred and not structure.numbered:
         return False
@@ -239,8 +239,7 @@ def _atom_numbers(offers: list[_Offer], structure: Structure) -> list[_Offer]:
     """Many numbers close round one structure count its atoms, even in bold."""
     reach = ATOM_NUMBER_GAP_BONDS * structure.bond_length
     numbers = [each for each in offers if each.number and len(each.line.words) == 1] if structure.numbered else []
-    close = [each for each in numbers if any(distance_to_box(atom.at, each.box) < reach for atom in structure.atoms)]
-    bold = [each for each in close if each.bold]
+    bold = [each for each in numbers if each.bold and structure.gap_to(each.box) < reach]
     return bold if len(bold) >= MIN_ATOM_NUMBERS else []
 
 
@@ -268,7 +267,8 @@ def _chosen(structures: list[Structure], offers: list[_Offer], strokes: list[Str
     costs = np.full((len(structures), len(offers) + len(structures)), NO_CAPTION_COST)
     costs[:, : len(offers)] = 2 * NO_CAPTION_COST
     for i, structure in enumerate(structures):
-        rules = [each for each in strokes if each.length > max(boxes[i].width, MIN_RULE_BONDS * structure.bond_length)]
+        shortest = max(boxes[i].width, MIN_RULE_BONDS * structure.bond_length)
+        rules = [each for each in strokes if each.length > shortest]
         for j, offer in enumerate(offers):
             if (cost := _cost(structure, boxes[i], offer)) is not None and not _is_ruled_off(boxes[i], offer, rules):
                 costs[i, j] = cost

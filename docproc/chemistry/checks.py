@@ -72,7 +72,8 @@ def _stray_marks(scheme: Scheme, ink: Ink, images: list[Image]) -> list[Mark]:
         return shapes[0] not in explained and not is_pale(shapes[0])
 
     # A bond's stroke may have been joined from several, or painted over another.
-    strokes = [each for each in ink.strokes if is_stray(each.shapes)]
+    whole = set(drawn)
+    strokes = [each for each in ink.strokes if each not in whole and is_stray(each.shapes)]
     under = within(
         [each.middle for each in strokes], [each.middle for each in drawn], [s.length / 2 + s.width for s in drawn]
     )
@@ -104,12 +105,10 @@ def _check_ink(structure: Structure, marks: list[Mark]) -> None:
             continue  # A disc or a frame that highlights a label.
         probes = (*points[:: 1 + len(points) // 8], points[-1])
         reach = MAX_INK_GAP_BONDS * length + (box.width / 2 if len(points) == 1 else 0)
-        at_bond = any(
-            distance_to_segment(p, bond.ends[0], bond.ends[1]) < reach for p in probes for bond in structure.bonds
-        )
-        if at_bond or any(
-            distance_to_box(p, label) < MAX_LABEL_INK_GAP_BONDS * length for p in probes for label in labels
-        ):
+        zone = box.grown(reach)
+        bonds, near = structure.bonds_near(zone), [label for label in labels if zone.touches(label)]
+        at_bond = any(distance_to_segment(p, bond.ends[0], bond.ends[1]) < reach for p in probes for bond in bonds)
+        if at_bond or any(distance_to_box(p, each) < MAX_LABEL_INK_GAP_BONDS * length for p in probes for each in near):
             structure.doubt(f"{UNEXPLAINED_INK} at ({box.centre[0]:.0f}, {box.centre[1]:.0f})", 0.7)
             return
 
@@ -117,9 +116,9 @@ def _check_ink(structure: Structure, marks: list[Mark]) -> None:
 def _check_text(structure: Structure, tags: list[Tag]) -> None:
     length, labels = structure.bond_length, [glyph.box for glyph in structure.glyphs]
     rings = structure.rings
-    for tag in tags:
+    for tag in (tag for tag in tags if tag.has_capital or tag.text in "·•∙●"):
         box = tag.box
-        gap = min(distance_to_box(atom.at, box) for atom in structure.atoms) / length
+        gap = structure.gap_to(box) / length
         gap = min([gap, *(label.gap_to(box) / length + 0.15 for label in labels)])
         in_ring = any(encloses([atom.at for atom in ring], box.centre) for ring in rings)
         if in_ring and re.match(r"Ar|Het|\(?[Hh]et\)?Ar|[NXYZ]$", tag.text):
@@ -168,14 +167,17 @@ def _check_chemistry(structure: Structure) -> None:
         return
     if net_charge(structure):
         structure.doubt("it has a net charge and no counter-ion", 0.85)
-    centres = [atom.GetIdx() for atom in mol.GetAtoms() if atom.GetChiralTag() != Chem.ChiralType.CHI_UNSPECIFIED]
-    if centres and _RACEMIC.search(" ".join(line.text for line in structure.caption)):
+    if _RACEMIC.search(" ".join(line.text for line in structure.caption)) and (centres := _set_centres(mol)):
         structure.doubt("racemic: the SMILES has only the enantiomer that is drawn", 0.8, misread=False)
         editable = Chem.RWMol(mol)
         editable.SetStereoGroups([Chem.CreateStereoGroup(Chem.StereoGroupType.STEREO_AND, editable, centres)])
         structure.mol = editable.GetMol()
     if structure.open_centres and not _atoms_in_perspective(structure).isdisjoint(structure.open_centres):
         structure.doubt("drawn in perspective: stereocentres without wedges were left open", 0.8)
+
+
+def _set_centres(mol: Chem.Mol) -> list[int]:
+    return [atom.GetIdx() for atom in mol.GetAtoms() if atom.GetChiralTag() != Chem.ChiralType.CHI_UNSPECIFIED]
 
 
 def _atoms_in_perspective(structure: Structure) -> set[Atom]:
@@ -189,8 +191,8 @@ def _atoms_in_perspective(structure: Structure) -> set[Atom]:
         ):
             found.update(ring)
     for first, second in combinations(structure.bonds if len(structure.rings) > 1 else (), 2):
-        atoms = {*first.atoms, *second.atoms}
-        if len(atoms) == 4 and segments_cross(first.ends[0], first.ends[1], second.ends[0], second.ends[1]):
+        crossed = segments_cross(first.ends[0], first.ends[1], second.ends[0], second.ends[1])
+        if crossed and len(atoms := {*first.atoms, *second.atoms}) == 4:
             found |= atoms
     return found
 

@@ -20,10 +20,9 @@ def make_attachment_point(atom: Atom, bond: Bond) -> None:
 
 
 def mark_drawn_groups(scheme: Scheme) -> None:
-    boxes = {structure: structure.box for structure in scheme.structures}
-    for line in scheme.lines:
-        if not (match := _DEFINITION.search(line.text)):
-            continue
+    definitions = [(line, match) for line in scheme.lines if (match := _DEFINITION.search(line.text))]
+    boxes = {structure: structure.box for structure in scheme.structures} if definitions else {}
+    for line, match in definitions:
         sign = line.words[-1].box
         following = [
             structure
@@ -32,7 +31,7 @@ def mark_drawn_groups(scheme: Scheme) -> None:
             if -structure.bond_length < box.x0 - sign.x1 < MAX_GAP_BONDS * structure.bond_length
         ]
         if following:
-            structure = min(following, key=lambda each: min(distance_to_box(atom.at, sign) for atom in each.atoms))
+            structure = min(following, key=lambda each: each.gap_to(sign))
             _define(structure, match[1], line)
 
 

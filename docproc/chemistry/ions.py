@@ -8,7 +8,7 @@ from docproc.chemistry.labelling import NUMBERING
 from docproc.chemistry.labels.formula import Fragment, parse_label
 from docproc.chemistry.labels.spelling import spellings
 from docproc.chemistry.labels.words import Tag
-from docproc.chemistry.plane import distance_to_box, distance_to_segment
+from docproc.chemistry.plane import distance_to_segment
 from docproc.chemistry.signs import Sign
 from docproc.chemistry.structure import Atom, Structure
 from docproc.geometry import Box
@@ -60,7 +60,7 @@ def _charge_of(smiles: str) -> int:
 
 def _gap(structure: Structure, box: Box) -> float:
     gaps = [glyph.box.gap_to(box) for glyph in structure.glyphs]
-    return min(gaps + [distance_to_box(atom.at, box) for atom in structure.atoms]) / structure.bond_length
+    return min([*gaps, structure.gap_to(box)]) / structure.bond_length
 
 
 def with_counter_ions(

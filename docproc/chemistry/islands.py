@@ -87,7 +87,7 @@ def _overlapping(strokes: list[Stroke]) -> list[tuple[int, int]]:
         (index, end // 2)
         for index, ends in enumerate(found)
         for end in ends
-        if strokes[index].style == "wavy" or _is_comparable(strokes[index], strokes[end // 2])
+        if end // 2 != index and (strokes[index].style == "wavy" or _is_comparable(strokes[index], strokes[end // 2]))
     ]
 
 
@@ -98,8 +98,10 @@ def _is_comparable(long: Stroke, short: Stroke) -> bool:
 
 def _corner_counts(strokes: list[Stroke], near: list[tuple[int, int]]) -> dict[Stroke, int]:
     """At how many of its ends each stroke meets another of about its length at an angle."""
-    cornered = set()
+    cornered: set[int] = set()
     for i, j in near:
+        if i in cornered and j in cornered:
+            continue
         first, second = strokes[i // 2], strokes[j // 2]
         shorter, longer = sorted((first.length, second.length))
         gap = math.dist((first.a, first.b)[i % 2], (second.a, second.b)[j % 2])

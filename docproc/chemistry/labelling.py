@@ -184,7 +184,8 @@ def _is_label(site: Site, length: float) -> bool:
 def _attachments(tag: Tag, spelling: Spelling, anchors: list[Anchor]) -> list[Attachment]:
     places = []
     for anchor in anchors:
-        index = min(range(len(tag.letters)), key=lambda i: abs(tag.letters[i].left - anchor.letter.left))
+        gaps = [abs(letter.left - anchor.letter.left) for letter in tag.letters]
+        index = gaps.index(min(gaps))
         places.append(Attachment(len("".join(spelling.pieces[:index])), min(anchor.bond.order, 3)))
     return places
 

@@ -13,11 +13,12 @@ USUAL_ANGLE_DEGREES = (100, 140)
 
 
 def _angles(structure: Structure) -> list[float]:
-    return [
-        degrees_between(*(direction(bond.end_at(atom), bond.end_at(bond.other(atom))) for bond in pair))
+    stars = (
+        [direction(bond.end_at(atom), bond.end_at(bond.other(atom))) for bond in bonds]
         for atom, bonds in bonds_by_atom(structure.bonds).items()
-        for pair in combinations(bonds, 2)
-    ]
+        if len(bonds) > 1
+    )
+    return [degrees_between(u, v) for ways in stars for u, v in combinations(ways, 2)]
 
 
 def _share(values: list[float], limits: tuple[float, float]) -> float:

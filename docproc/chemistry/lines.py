@@ -2,12 +2,13 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 from statistics import median
 
 from docproc.chemistry.ink import Stroke, Style
 from docproc.chemistry.ink.marks import is_pale
-from docproc.chemistry.plane import close_pairs, dot, mean_point, moved, offset, segments_cross, within
+from docproc.chemistry.plane import close_pairs, dot, mean_point, moved, offset, pairs_within, segments_cross
 from docproc.geometry import Point, connected_groups
 
 MIN_LENGTH_BONDS = 0.05
@@ -55,9 +56,12 @@ class BondLine:
 def bond_lines(strokes: list[Stroke], length: float) -> list[BondLine]:
     strokes = [each for each in strokes if each.length < MAX_LENGTH_BONDS * length or each.style == "wavy"]
     strokes = [each for each in strokes if each.width < MAX_WIDTH_BONDS * length]
-    strokes = _mended(_without_repeats(_with_bold(strokes), length), length)
+    drawn = _with_bold(strokes)
+    neighbours = _neighbours(drawn, length)
+    strokes = _mended(_without_repeats(drawn, neighbours), length)
     strokes = [each for each in strokes if each.length > MIN_LENGTH_BONDS * length]
-    neighbours = _neighbours(strokes, length)
+    if strokes != drawn:
+        neighbours = _neighbours(strokes, length)
     if len(pieces := _cut_at_overhangs(strokes, neighbours, length)) > len(strokes):
         strokes, neighbours = pieces, _neighbours(pieces, length)
     pairs = [(i, j) for i, j in neighbours if _are_one_bond(strokes[i], strokes[j], length)]
@@ -86,8 +90,8 @@ def _with_bold(strokes: list[Stroke]) -> list[Stroke]:
 def _neighbours(strokes: list[Stroke], length: float) -> list[tuple[int, int]]:
     """The pairs that lie close and run roughly the same way."""
     middles = [each.middle for each in strokes]
-    found = within(middles, middles, [each.length / 2 + each.width + MAX_SPACING_BONDS * length for each in strokes])
-    pairs = {(i, j) if i < j else (j, i) for i, near in enumerate(found) for j in near if i != j}
+    reaches = [each.length / 2 + each.width + MAX_SPACING_BONDS * length for each in strokes]
+    pairs = {(i, j) if i < j else (j, i) for i, j in pairs_within(middles, middles, reaches) if i != j}
     return sorted((i, j) for i, j in pairs if abs(dot(strokes[i].way, strokes[j].way)) > MIN_CROSSED_COSINE)
 
 
@@ -98,10 +102,10 @@ def _beside(first: Stroke, second: Stroke) -> tuple[float, float]:
     return abs(t0 + t1) / 2, (min(s1, long.length) - max(s0, 0)) / short.length if short.length else 0.0
 
 
-def _without_repeats(strokes: list[Stroke], length: float) -> list[Stroke]:
+def _without_repeats(strokes: list[Stroke], neighbours: list[tuple[int, int]]) -> list[Stroke]:
     """Of strokes on top of each other, the one that says most."""
     dropped = set()
-    for i, j in _neighbours(strokes, length):
+    for i, j in neighbours:
         first, second = strokes[i], strokes[j]
         if abs(dot(first.way, second.way)) < MIN_PARALLEL_COSINE:
             continue
@@ -127,6 +131,8 @@ def _mended(strokes: list[Stroke], length: float) -> list[Stroke]:
         ends = [point for each in strokes for point in (each.a, each.b)]
         near = close_pairs(ends, [MAX_CROSSING_GAP_BONDS * length] * len(ends))
         in_line = [(i, j) for i, j in near if _run_alike(strokes[i // 2], strokes[j // 2])]
+        if not in_line:
+            return strokes
         in_line.sort(key=lambda pair: math.dist(ends[pair[0]], ends[pair[1]]))
         met = {
             end for i, j in near if math.dist(ends[i], ends[j]) < 0.06 * length and i // 2 != j // 2 for end in (i, j)
@@ -146,8 +152,10 @@ def _mended(strokes: list[Stroke], length: float) -> list[Stroke]:
 
 def _run_alike(first: Stroke, second: Stroke) -> bool:
     """The direction of a short traced stroke is only roughly known."""
-    slant = 4 * first.tolerance / max(min(first.length, second.length), 8 * first.tolerance)
-    return abs(dot(first.way, second.way)) >= MIN_PARALLEL_COSINE - slant**2 / 2 * (first.shapes[0].origin == "raster")
+    slant = 0.0
+    if first.shapes[0].origin == "raster":
+        slant = 4 * first.tolerance / max(min(first.length, second.length), 8 * first.tolerance)
+    return abs(dot(first.way, second.way)) >= MIN_PARALLEL_COSINE - slant**2 / 2
 
 
 def _continued(first: Stroke, second: Stroke, a: Point, b: Point) -> Stroke | None:
@@ -173,8 +181,8 @@ def _is_break(
 ) -> bool:
     if math.dist(a, b) <= min(first.width, second.width) + 2 * first.tolerance:
         shorter, total = min(first.length, second.length), first.length + second.length
-        branches = sum(min(math.dist(a, each.a), math.dist(a, each.b)) < 0.06 * length for each in strokes) > 2
-        short = (total < MAX_MENDED_BONDS * length and not branches) or shorter < 0.35 * length
+        meeting = (min(math.dist(a, each.a), math.dist(a, each.b)) < 0.06 * length for each in strokes)
+        short = shorter < 0.35 * length or (total < MAX_MENDED_BONDS * length and sum(meeting) <= 2)
         return first.style == second.style and (short or first.style == "wavy")
     gap = math.dist(a, b)
     if loose and gap < MAX_BREAK_BONDS * length and first.length + second.length + gap < MAX_MENDED_BONDS * length:
@@ -245,9 +253,12 @@ def _gathered(group: list[Stroke], single_ends: list[Point], length: float) -> B
     ends = [sorted((each.a, each.b), key=lambda end: offset(end, longest.a, longest.way)[0]) for each in group]
     middle = replace(longest, a=mean_point([pair[0] for pair in ends]), b=mean_point([pair[1] for pair in ends]))
     reach = max(0.05 * length, 2 * longest.tolerance)
+    around = longest.length / 2 + 2 * reach + max(math.dist(longest.middle, each.middle) for each in group)
+    single_ends = [end for end in single_ends if math.dist(end, longest.middle) < around]
 
     def meetings(stroke: Stroke) -> int:
-        return sum(any(math.dist(end, other) < reach for other in single_ends) for end in (stroke.a, stroke.b))
+        gaps = (min(map(partial(math.dist, end), single_ends), default=reach) for end in (stroke.a, stroke.b))
+        return sum(gap < reach for gap in gaps)
 
     counts = [meetings(each) for each in group]
     uneven = longest.length - min(each.length for each in group) > 0.07 * length + 2 * longest.tolerance

@@ -41,8 +41,7 @@ def read_scheme(sketch: Sketch) -> Scheme:
     structures = molecules_among(structures)
     if not structures:
         return Scheme(arrows=ink.arrows)
-    for structure in structures:
-        read_brackets(structure, ink, tags)
+    read_brackets(structures, ink, tags)
     structures = with_counter_ions(structures, tags, signs, ink.arrows)
     scheme = Scheme(structures, ink.arrows, text_lines(sketch.glyphs, structures))
     mark_drawn_groups(scheme)
@@ -127,7 +126,7 @@ def _read_loose_end(atom: Atom, bond: Bond, is_cut: bool, rings: list[list[Atom]
 def _tags_near(bonds: list[Bond], tags: list[Tag], length: float) -> list[Tag]:
     ends = [end for bond in bonds for end in bond.ends]
     x0, y0, x1, y1 = bounds(ends).grown(2 * length)
-    return [tag for tag in tags if x0 < (start := tag.main.glyph.start)[0] < x1 and y0 < start[1] < y1]
+    return [tag for tag in tags if y0 < (start := tag.main.glyph.start)[1] < y1 and x0 < start[0] < x1]
 
 
 def _split(atoms: list[Atom], bonds: list[Bond], length: float) -> list[Structure]:

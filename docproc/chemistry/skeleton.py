@@ -14,6 +14,7 @@ from docproc.chemistry.plane import (
     mean_point,
     moved,
     offset,
+    pairs_within,
     segments_cross,
     within,
 )
@@ -100,30 +101,34 @@ def _reach(end: _End, length: float) -> float:
 
 
 def _meetings(ends: list[_End], length: float) -> list[tuple[int, int]]:
-    owners = [index for index, end in enumerate(ends) for _ in end.line.tips(end.side)]
-    tips = [tip for end in ends for tip in end.line.tips(end.side)]
-    found = within(tips, tips, [_reach(ends[owner], length) for owner in owners])
-    return [(owners[i], owners[j]) for i, near in enumerate(found) for j in near if owners[i] // 2 != owners[j] // 2]
+    each_ends_tips = [end.line.tips(end.side) for end in ends]
+    owners = [index for index, own in enumerate(each_ends_tips) for _ in own]
+    tips = [tip for own in each_ends_tips for tip in own]
+    found = pairs_within(tips, tips, [_reach(ends[owner], length) for owner in owners])
+    return [(owners[i], owners[j]) for i, j in found if owners[i] // 2 != owners[j] // 2]
 
 
 def _corner(ends: list[_End]) -> Point:
     """Plain single strokes say best where an atom is."""
+    if len(ends) == 1:
+        return ends[0].at
 
     def rank(end: _End) -> int:
         return (end.line.main not in end.line.strokes) + 2 * (end.line.main.slack > 0)
 
-    best = min(map(rank, ends))
-    return mean_point([end.at for end in ends if rank(end) == best])
+    ranks = [rank(end) for end in ends]
+    best = min(ranks)
+    return mean_point([end.at for end, own in zip(ends, ranks, strict=True) if own == best])
 
 
 def _aim(end: _End, tag: Tag, letter: Letter, length: float) -> float | None:
     """How badly the end points at the letter; None if it does not at all."""
     box, slack = letter.glyph.box, end.line.main.slack + 2 * end.line.main.tolerance
     # A bond is cut short for a letter of ordinary width, which leaves an I further from it.
-    gap = distance_to_box(
-        end.at, box.grown(max(0, MIN_LETTER_WIDTH_EM * tag.size - box.width) / 2 * (tag.text == "I"), 0)
-    )
-    if gap > min(MAX_LABEL_GAP_EM * tag.size, MAX_LABEL_GAP_BONDS * length) + slack:
+    is_narrow = letter.glyph.text == "I" and len(tag.letters) == 1
+    wide = box.grown(max(0, MIN_LETTER_WIDTH_EM * tag.size - box.width) / 2, 0) if is_narrow else box
+    gap = distance_to_box(end.at, wide)
+    if gap > MAX_LABEL_GAP_BONDS * length + slack or gap > MAX_LABEL_GAP_EM * tag.size + slack:
         return None
     along, aside = offset(box.centre, end.at, end.way)
     spare = MAX_LABEL_ASIDE_EM * tag.size + (0.1 * length if len(end.line.strokes) > 1 else 0.0)
@@ -141,17 +146,16 @@ def _pointed_at(
     nearby = within(centres, [end.at for end in ends], [1.3 * length] * len(ends))
     pointed: dict[int, tuple[Tag, Letter]] = {}
     for group in groups:
-        aims = [
-            {index: aim for index in nearby[member] if (aim := _aim(ends[member], *letters[index], length)) is not None}
-            for member in group
-        ]
-        shared = [index for index in aims[0] if all(index in each for each in aims)]
+        first, own = ends[group[0]], [ends[member] for member in group]
+        aims = {index: aim for index in nearby[group[0]] if (aim := _aim(first, *letters[index], length)) is not None}
+        shared = list(aims)
+        for member in group[1:]:
+            shared = [i for i in shared if i in nearby[member] and _aim(ends[member], *letters[i], length) is not None]
         if len(group) > 1:
             # Bonds that meet make a carbon, unless they do so under a letter.
-            at = _corner([ends[member] for member in group])
-            shared = [index for index in shared if _is_over(letters[index][1], at, [ends[member] for member in group])]
+            shared = [index for index in shared if _is_over(letters[index][1], _corner(own), own)]
         if shared:
-            best = min(shared, key=lambda index: aims[0][index] + 0.6 * (not letters[index][0].has_capital))
+            best = min(shared, key=lambda index: aims[index] + 0.6 * (not letters[index][0].has_capital))
             pointed |= dict.fromkeys(group, letters[best])
     return pointed
 
@@ -245,7 +249,7 @@ def _join_to_side(atom: Atom, skeleton: Skeleton, length: float) -> None:
     """An end that rests on the middle of a long stroke makes an atom there, as in a bridged ring."""
     for bond in skeleton.bonds:
         a, b = bond.ends
-        if atom in bond.atoms or bond.order > 1 or math.dist(a, b) < 1.3 * length:
+        if math.dist(a, b) < 1.3 * length or atom in bond.atoms or bond.order > 1:
             continue
         on_it = distance_to_segment(atom.at, a, b) < MEETING_BONDS * length
         if on_it and min(math.dist(atom.at, a), math.dist(atom.at, b)) > MIN_PIECE_BONDS * length:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from docproc.chemistry.ink import Arrow, Stroke, Style
 from docproc.chemistry.labels.formula import Fragment
+from docproc.chemistry.plane import distance_to_box
 from docproc.geometry import Box, Point, bounds, enclose
 from docproc.sketch import Glyph, Shape
 from docproc.sketch.words import Line
@@ -105,10 +106,23 @@ class Structure:
     def box(self) -> Box:
         """Around all its bonds and atom labels."""
         strokes = [stroke for bond in self.bonds for stroke in bond.strokes]
-        lines = bounds([end for stroke in strokes for end in (stroke.a, stroke.b)] + [atom.at for atom in self.atoms])
-        return enclose(
-            [lines.grown(max(stroke.width for stroke in strokes) / 2), *(glyph.box for glyph in self.glyphs)]
-        )
+        lines = bounds([each.a for each in strokes] + [each.b for each in strokes] + [atom.at for atom in self.atoms])
+        pen = max([stroke.width for stroke in strokes])
+        return enclose([lines.grown(pen / 2), *[glyph.box for glyph in self.glyphs]])
+
+    def gap_to(self, box: Box) -> float:
+        """From its nearest atom."""
+        return min([distance_to_box(atom.at, box) for atom in self.atoms])
+
+    def bonds_near(self, box: Box) -> list[Bond]:
+        """Those whose own boxes touch it."""
+        x0, y0, x1, y1 = box
+        return [
+            bond
+            for bond in self.bonds
+            for (ax, ay), (bx, by) in [bond.ends]
+            if (ax >= x0 or bx >= x0) and (ax <= x1 or bx <= x1) and (ay >= y0 or by >= y0) and (ay <= y1 or by <= y1)
+        ]
 
     @property
     def all_doubts(self) -> list[Doubt]:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from operator import itemgetter
 from typing import NamedTuple
 
 from docproc.chemistry.ink.marks import Arrow, Ink, Outline, Stroke, is_pale
@@ -29,6 +30,7 @@ MAX_BARB_SHARE = 0.4
 MIN_FEEDERS_COSINE = 0.9995
 FILLED_CURVE_PEN_PT = 0.5
 MAX_SHAFT_POINTS = 14
+MIN_OUTLINED_ARROW_POINTS = 6
 MAX_ENDS_AT_HEAD = 30
 MAX_HEAD_POINTS = 80
 MAX_FEEDERS = 12
@@ -178,23 +180,23 @@ def _open_heads(ends: list[_End]) -> Iterator[tuple[_End, Point, list[Stroke | O
         if len(indices) != 3:
             continue
         barbs = [ends[index] for index in indices if ends[index] is not end]
-        longest = MAX_BARB_SHARE * math.dist(end.at, end.other)
+        if max([math.dist(barb.at, barb.other) for barb in barbs]) >= MAX_BARB_SHARE * math.dist(end.at, end.other):
+            continue
         sides = [offset(barb.other, end.at, end.way)[1] for barb in barbs]
-        if sides[0] * sides[1] < 0 and all(
-            BARB_DEGREES[0] < degrees_between(barb.way, end.way) < BARB_DEGREES[1]
-            and math.dist(barb.at, barb.other) < longest
-            for barb in barbs
-        ):
+        angles = [degrees_between(barb.way, end.way) for barb in barbs]
+        if sides[0] * sides[1] < 0 and BARB_DEGREES[0] < min(angles) and max(angles) < BARB_DEGREES[1]:
             yield end, end.at, [barb.mark for barb in barbs]
 
 
 def outlined_arrow(points: Sequence[Point], shape: Shape) -> Arrow | None:
     """Shaft and head in one thin straight outline, which is at its widest near one end."""
+    if len(points) < MIN_OUTLINED_ARROW_POINTS:
+        return None
     a, b = farthest_pair(points)
     length, way = math.dist(a, b), direction(a, b)
     places = [offset(point, a, way) for point in points]
-    along, widest = max(((along, abs(across)) for along, across in places), key=lambda place: place[1])
-    if len(places) < 6 or not 0 < 4 * widest < length or abs(signed_area(points)) > 0.9 * widest * length:
+    along, widest = max([(along, abs(across)) for along, across in places], key=itemgetter(1))
+    if not 0 < 4 * widest < length or abs(signed_area(points)) > 0.9 * widest * length:
         return None
     if along < length / 2:
         a, b, along, places = b, a, length - along, [(length - s, t) for s, t in places]
@@ -210,14 +212,17 @@ def _feeders(arrow: Arrow, upright: list[Stroke]) -> tuple[Stroke, ...]:
         return ()
     found = [each for each in upright if abs(dot(each.way, way)) < 0.5 and _on(arrow.tail, each)]
     for line in found:
-        found += [
-            each
-            for each in upright
-            if each not in found and (_on(each.a, line) or _on(each.b, line) or _on(line.a, each) or _on(line.b, each))
-        ]
+        found += [each for each in upright if _are_joined(each, line) and each not in found]
         if len(found) > MAX_FEEDERS:
             return ()
     return tuple(found)
+
+
+def _are_joined(first: Stroke, second: Stroke) -> bool:
+    span = (first.length + second.length) / 2 + 2 * (first.width + second.width + first.tolerance + second.tolerance)
+    if math.dist(first.middle, second.middle) > span:
+        return False
+    return _on(first.a, second) or _on(first.b, second) or _on(second.a, first) or _on(second.b, first)
 
 
 def _on(point: Point, stroke: Stroke) -> bool:

@@ -130,9 +130,11 @@ def _rows_from(
     if len(nearby[first]) < 2:
         return []
     for second in sorted(nearby[first], key=lambda i: math.dist(start.centre, ticks[i].centre))[1 : MAX_NEIGHBOURS + 1]:
+        if (first, second) in seen:
+            continue
         step, way = math.dist(start.centre, ticks[second].centre), direction(start.centre, ticks[second].centre)
         lies = {_lies(start, way), _lies(ticks[second], way)} - {"any"}
-        if (first, second) in seen or "askew" in lies or len(lies) > 1 or step < min(start.pen, ticks[second].pen):
+        if "askew" in lies or len(lies) > 1 or step < min(start.pen, ticks[second].pen):
             continue
         row = [first, second]
         while len(row) < MAX_ROW_MARKS and (found := _next_mark(row, ticks, nearby[row[-1]], step)) is not None:
@@ -152,8 +154,8 @@ def _next_mark(row: list[int], ticks: list[_Tick], near: list[int], step: float)
     way, shape = direction(ticks[row[0]].centre, last.centre), last.mark.shapes[0]
     for steps in range(1, 2 + MAX_HIDDEN_MARKS * (len(row) >= MIN_MARKS)):
         expected = moved(last.centre, way, steps * step)
-        best = min(near, key=lambda index: math.dist(expected, ticks[index].centre))
-        close = math.dist(expected, ticks[best].centre) <= MAX_STEP_ERROR * step + shape.tolerance
+        miss, best = min([(math.dist(expected, ticks[index].centre), index) for index in near])
+        close = miss <= MAX_STEP_ERROR * step + shape.tolerance
         if close and best not in row and (steps == 1 or abs(ticks[best].mark.shapes[0].order - shape.order) <= 1):
             return best
     return None

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import starmap
 
 from docproc.chemistry.ink.marks import Stroke
 from docproc.chemistry.plane import (
@@ -39,16 +40,17 @@ Edge = tuple[Point, Point]
 def _straight_edges(points: Sequence[Point]) -> list[Edge]:
     """The edges, with those that continue one another as one."""
     found: list[Edge] = []
-    last = (0.0, 0.0)
-    for a, b in edges(points):
-        if a == b:
+    last_x = last_y = 0.0
+    for edge in edges(points):
+        a, b = edge
+        if not (length := math.dist(a, b)):
             continue
-        way = direction(a, b)
-        if dot(last, way) > MIN_PARALLEL_COSINE:
+        x, y = (b[0] - a[0]) / length, (b[1] - a[1]) / length
+        if last_x * x + last_y * y > MIN_PARALLEL_COSINE:
             found[-1] = (found[-1][0], b)
         else:
-            found.append((a, b))
-            last = way
+            found.append(edge)
+            last_x, last_y = x, y
     if len(found) > 1 and dot(direction(*found[-1]), direction(*found[0])) > MIN_PARALLEL_COSINE:
         found[0] = (found.pop()[0], found[0][1])
     return found
@@ -59,9 +61,16 @@ def _across_at(edge: Edge, origin: Point, way: Point, along: float) -> float:
     return t0 + (t1 - t0) * (along - s0) / (s1 - s0)
 
 
+def _spread(points: Sequence[Point], origin: Point, way: Point) -> float:
+    """How far the points stray from a line."""
+    (x0, y0), (u, v) = origin, way
+    return max([abs((y - y0) * u - (x - x0) * v) for x, y in points])
+
+
 def _upright_bar(points: Sequence[Point], shape: Shape) -> Stroke | None:
     """The short way for rules, ticks and hatching, which are most of the outlines on a page."""
-    if any(a[0] != b[0] and a[1] != b[1] for a, b in edges(points)):
+    (ax, ay), (bx, by), (cx, cy), (dx, dy) = points
+    if (ax != bx and ay != by) or (bx != cx and by != cy) or (cx != dx and cy != dy) or (dx != ax and dy != ay):
         return None
     box = bounds(points)
     (x, y), width = box.centre, min(box.width, box.height)
@@ -80,25 +89,23 @@ def polygon_stroke(points: Sequence[Point], shape: Shape) -> Stroke | None:
     outline = _straight_edges(points)
     if len(outline) < 3:
         return None
-    first, second = sorted(outline, key=lambda edge: -math.dist(*edge))[:2]
+    lengths = list(starmap(math.dist, outline))
+    longest, next_longest = sorted(range(len(outline)), key=lengths.__getitem__, reverse=True)[:2]
+    first, second = outline[longest], outline[next_longest]
     u, v = direction(*first), direction(second[1], second[0])
-    if dot(u, v) < 0.68 or math.dist(*second) < MIN_SIDE_SHARE * math.dist(*first):
+    if dot(u, v) < 0.68 or lengths[next_longest] < MIN_SIDE_SHARE * lengths[longest]:
         return None
     way, corner = direction((0, 0), (u[0] + v[0], u[1] + v[1])), mean_point(first)
     origin = moved(corner, (-way[1], way[0]), _across_at(second, corner, way, 0) / 2)
-    cuts = [
-        cut[0]
-        for edge in outline
-        if (cut := crossing(origin, moved(origin, way, 1), *edge)) and -0.01 <= cut[1] <= 1.01
-    ]
+    ahead = moved(origin, way, 1)
+    cuts = [cut[0] for a, b in outline if (cut := crossing(origin, ahead, a, b)) and -0.01 <= cut[1] <= 1.01]
     if not cuts:
         return None
     start, end = min(cuts), max(cuts)
     near, far = (2 * abs(_across_at(first, origin, way, along)) for along in (start, end))
     width = max(near, far)
-    spread = max(abs(offset(point, origin, way)[1]) for point in points)
     least = MIN_TRIANGLE_ELONGATION if len(outline) == 3 else MIN_ELONGATION
-    if end - start < least * width or spread > 0.85 * width + shape.tolerance or not width:
+    if not width or end - start < least * width or _spread(points, origin, way) > 0.85 * width + shape.tolerance:
         return None
     a, b = moved(origin, way, start), moved(origin, way, end)
     if width > MIN_WEDGE_TAPER * min(near, far) and abs(near - far) > 4 * shape.tolerance:
@@ -115,10 +122,13 @@ def _is_barbed(points: Sequence[Point], wedge: Stroke) -> bool:
     return len(points) >= MIN_CAPSULE_POINTS and beyond > 2
 
 
+def _perimeter(points: Sequence[Point]) -> float:
+    return sum(starmap(math.dist, edges(points)))
+
+
 def curve_along(points: Sequence[Point]) -> tuple[Point, ...] | None:
     """One side of a thin outline, which stands for the curve that was drawn."""
-    perimeter = sum(math.dist(*edge) for edge in edges(points))
-    if len(points) < MIN_CAPSULE_POINTS or perimeter**2 < MIN_CURVE_THINNESS * abs(signed_area(points)):
+    if len(points) < MIN_CAPSULE_POINTS or _perimeter(points) ** 2 < MIN_CURVE_THINNESS * abs(signed_area(points)):
         return None
     start, end = sorted(map(points.index, farthest_pair(points)))
     side = tuple(points[start : end + 1])
@@ -141,9 +151,10 @@ def ribbon_strokes(paths: Sequence[Sequence[Point]], shape: Shape) -> list[Strok
     """The centre lines of an outline drawn round many joined strokes; none if it is anything else."""
     if not paths:
         return []
-    perimeter = sum(math.dist(*edge) for points in paths for edge in edges(points))
-    areas = sorted((abs(signed_area(points)) for points in paths), reverse=True)
-    area = areas[0] - sum(areas[1:]) if shape.even_odd else abs(sum(signed_area(points) for points in paths))
+    perimeter = sum(map(_perimeter, paths))
+    signed = [signed_area(points) for points in paths]
+    areas = sorted(map(abs, signed), reverse=True)
+    area = areas[0] - sum(areas[1:]) if shape.even_odd else abs(sum(signed))
     pen = 2 * area / perimeter if perimeter else 0.0
     if pen <= 0 or math.hypot(shape.box.width, shape.box.height) < MIN_RIBBON_ELONGATION * pen:
         return []

@@ -1,6 +1,7 @@
 """Shapes into strokes, circles, curves and blobs, whether the file strokes its lines or fills their outlines."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median
@@ -85,11 +86,10 @@ def _is_solid(shape: Shape) -> bool:
 
 def _sparse(shapes: list[Shape]) -> list[Shape]:
     """Without long traces and piles of markers, which bounds the work on dense plots."""
-    alike: dict[tuple[float, float, int], list[Shape]] = {}
+    alike: dict[tuple[float, float, int], list[Shape]] = defaultdict(list)
     for shape in shapes:
-        alike.setdefault((round(shape.box.width), round(shape.box.height), len(shape.paths[0].points)), []).append(
-            shape
-        )
+        x0, y0, x1, y1 = shape.box
+        alike[round(x1 - x0), round(y1 - y0), len(shape.paths[0].points)].append(shape)
     piled: set[Shape] = set()
     for (width, height, _), group in alike.items():
         if len(group) > MIN_MARKERS and min(width, height) > 2 and _is_marker(group[0]):
@@ -123,26 +123,29 @@ def _join_arcs(ink: Ink) -> None:
     ends = [curve.points[index] for curve in ink.curves for index in (0, -1)]
     reaches = [max(curve.shapes[0].width, HAIRLINE_PT) for curve in ink.curves for _ in range(2)]
     groups = connected_groups(len(ink.curves), [(i // 2, j // 2) for i, j in close_pairs(ends, reaches)])
-    joined: list[Outline] = []
+    joined: set[Outline] = set()
     for arcs in ([ink.curves[index] for index in group] for group in groups if 1 < len(group) <= MAX_ARCS):
         points = [point for arc in arcs for point in arc.points]
         x, y = bounds(points).centre
         points.sort(key=lambda point: math.atan2(point[1] - y, point[0] - x))
         if circle := _circle(points, arcs[0].shapes[0]):
             ink.circles.append(circle)
-            joined += arcs
+            joined.update(arcs)
     ink.curves = [curve for curve in ink.curves if curve not in joined]
 
 
 def _add_filled(ink: Ink, shape: Shape) -> None:
     paths = [path.points for path in shape.paths if len(path.points) > 2]
-    if len(paths) == 2:
-        first, second = (_circle(points, shape) for points in paths)
-        if first and second and math.dist(first.centre, second.centre) < first.radius / 4:
+    if len(paths) == 2 and (first := _circle(paths[0], shape)):
+        second = _circle(paths[1], shape)
+        if second and math.dist(first.centre, second.centre) < first.radius / 4:
             ink.circles.append(first)
             return
     pen = ink.strokes[-1].width if ink.strokes and ink.strokes[-1].shapes[0].filled else 0.0
     strokes = [polygon_stroke(points, shape) or _stub(points, shape, pen) for points in paths]
+    if all(strokes):
+        ink.strokes += filter(None, strokes)
+        return
     odd = [bounds(points) for points, stroke in zip(paths, strokes, strict=True) if not stroke]
     spanning = any(max(box.width, box.height) > max(shape.box.width, shape.box.height) / 3 for box in odd)
     if spanning and (ribbon := ribbon_strokes(paths, shape)):
@@ -151,7 +154,7 @@ def _add_filled(ink: Ink, shape: Shape) -> None:
     for points, stroke in zip(paths, strokes, strict=True):
         if stroke:
             ink.strokes.append(stroke)
-        elif not outlined_arrow(points, shape) and (curve := curve_along(points)):
+        elif (curve := curve_along(points)) and not outlined_arrow(points, shape):
             ink.curves.append(Outline(curve, (shape,)))
         else:
             ink.blobs.append(Outline(points, (shape,)))

@@ -1,12 +1,16 @@
 """The texts that a word may spell, given its glyphs' candidates and the look-alikes that authors type."""
 
 import heapq
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from docproc.chemistry.labels.tokens import METAL, SUPERSCRIPT_DIGITS
 from docproc.chemistry.labels.words import Letter, Tag
 
 MAX_SPELLINGS = 20
+RECENT_WORDS = 256
+"""A label is tried with several sets of bonds, charges and stacked letters."""
 MIN_CANDIDATE_CHANCE = 0.004
 TYPED_LOOKALIKE_CHANCE = 0.5
 """Relative to the character that was read. Such twins cannot be told apart by shape, so chemistry decides."""
@@ -66,10 +70,15 @@ def _options(tag: Tag, letter: Letter) -> list[tuple[str, float, float]]:
     return options
 
 
-def spellings(tag: Tag) -> list[Spelling]:
+def spellings(tag: Tag) -> Sequence[Spelling]:
     """Likeliest first."""
-    found = [Spelling((), 1.0, 1.0)]
-    for letter in tag.letters:
+    return _spellings(tuple(tag.letters), tag.main)
+
+
+@lru_cache(maxsize=RECENT_WORDS)
+def _spellings(letters: tuple[Letter, ...], main: Letter) -> list[Spelling]:
+    tag, found = Tag(list(letters), main), [Spelling((), 1.0, 1.0)]
+    for letter in letters:
         options = _options(tag, letter)
         longer = (
             Spelling((*each.pieces, text), each.chance * chance, min(each.certainty, certainty))

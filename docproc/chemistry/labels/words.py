@@ -78,6 +78,8 @@ def writing_direction(angle: float) -> Point:
 def _letter(glyph: Glyph, way: Point) -> Letter:
     pen, baseline = offset(glyph.start, (0, 0), way)
     x0, y0, x1, y1 = glyph.box
+    if way == (1, 0):
+        return Letter(glyph, x0, x1, pen, baseline)
     if max(map(abs, way)) < 0.999:
         return Letter(glyph, pen, pen + glyph.advance, pen, baseline)
     left, right = sorted(offset(corner, (0, 0), way)[0] for corner in ((x0, y0), (x1, y1)))
