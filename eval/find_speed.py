@@ -25,6 +25,9 @@ QUERIES = (
     ("--smarts", "c1ccc2ncncc2c1"),
     ("--smarts", "[NX3][SX4](=O)=O"),
     ("--smarts", "c1ccccc1"),
+    ("--smarts", "C=O"),
+    ("--smarts", "cC"),
+    ("--smarts", "[$(C=O)]"),
 )
 
 

@@ -6,7 +6,7 @@ import pymupdf
 
 from docproc.options import Options
 from docproc.pdf import open_pdf
-from docproc.pipeline import read_document
+from docproc.pipeline.read import read_document
 
 WIDTH, HEIGHT = 595, 842
 COLUMNS = (50, 310)

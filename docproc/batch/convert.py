@@ -1,4 +1,7 @@
-"""What a worker does: the bytes of one file in, the files of its folder out."""
+"""What a worker does: the bytes of one file in, the files of its folder out.
+
+The batch imports this only to name its functions, so each imports the engines itself.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,13 +10,9 @@ from docproc.batch.pool import Parcel
 from docproc.batch.report import Summary
 from docproc.document import Document, Notice, Source
 from docproc.document.markup import escape, plain
-from docproc.export.folder import folder_files
+from docproc.identity import Identity
 from docproc.options import Options
-from docproc.pdf.identity import Identity, identify
 from docproc.pipeline.parts import Part, ReadPart
-from docproc.pipeline.read import parts_of, read_part, source_of
-from docproc.pipeline.records import add_records
-from docproc.pipeline.stitching import stitch
 from docproc.sources.copies import Facts
 
 
@@ -49,17 +48,24 @@ def convert(file: Parcel, job: Job, supplements: Sequence[Read] = ()) -> Result 
 
 
 def read_or_split(file: Parcel, job: Job) -> Read | Split:
+    from docproc.pipeline.read import parts_of, read_part, source_of
+
     data = file()
     source, parts = source_of(data, job.name), parts_of(data, job.name, job.options)
     return Split(source, parts) if len(parts) > 1 else Read(job, [read_part(data, source, job.options, parts[0])])
 
 
 def read_one_part(file: Parcel, source: Source, options: Options, part: Part) -> ReadPart:
+    from docproc.pipeline.read import read_part
+
     return read_part(file(), source, options, part)
 
 
 def finish(paper: Read, supplements: Sequence[Read]) -> Result:
     """`supplements` go into the folders that the paper's job names. They are written here, as they share labels."""
+    from docproc.export.folder import folder_files
+    from docproc.pipeline.records import add_records
+
     document, attached = _document(paper), [_document(each) for each in supplements]
     add_records(document, attached, paper.job.options)
     nested = zip(paper.job.supplements, attached, strict=True)
@@ -68,10 +74,14 @@ def finish(paper: Read, supplements: Sequence[Read]) -> Result:
 
 
 def identify_file(file: Parcel, name: str) -> Identity:
+    from docproc.pdf.identity import identify
+
     return identify(file(), name)
 
 
 def _document(read: Read) -> Document:
+    from docproc.pipeline.stitching import stitch
+
     document, job = stitch(read.parts), read.job
     document.source = _with_facts(document.source, job)
     retraction = [Notice(code="retracted", message="This paper has been retracted")] if job.facts.retracted else []

@@ -6,6 +6,7 @@ Downloads go on while earlier papers are read. Only the calling thread writes to
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from functools import partial
 from pathlib import Path
 
 from docproc.batch.cluster import open_cluster
@@ -20,9 +21,9 @@ from docproc.batch.store import Store, open_store
 from docproc.batch.threads import in_order, in_threads
 from docproc.batch.workers import Workers, worker_count
 from docproc.errors import DocprocError, InputError, UsageError
+from docproc.identity import Identity
 from docproc.limits import Limits
 from docproc.options import Options
-from docproc.pdf.identity import Identity, identify
 from docproc.readers import check_engines
 from docproc.sources.cache import Cache
 from docproc.sources.files import PDF_SUFFIXES, display_name, find_files
@@ -78,7 +79,7 @@ def ingest(
             library=_index(shelves, kept, pool, options.limits, progress) if shelves and has_references else None,
             cache=kept,
             web=stack.enter_context(closing(Web(settings))) if has_references and not offline else None,
-            identify=lambda data, name: pool.call(name, identify, data, name),
+            identify=lambda data, name: pool.call(name, identify_file, partial(bytes, data), name),
         )
         outcomes = _run(gathered.items, sources, store, pool, options, progress)
     return Report(Path(out), outcomes, gathered.repeats, gathered.notes)

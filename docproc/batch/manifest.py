@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from docproc.batch.report import MANIFEST_FILE, MISSING_FILE, Outcome
 from docproc.batch.store import Store
-from docproc.export.spreadsheet import csv_text
 from docproc.sources.files import write_whole
+from docproc.spreadsheet import csv_text
 
 _COUNTS = ("pages", "tables", "figures", "supplements", "warnings")
 _COLUMNS = ("input", "status", "reason", "detail", "folder", "file", "doi", "title", "licence", "retracted")

@@ -7,7 +7,7 @@ from pathlib import Path
 from docproc.document import Document
 from docproc.errors import InputError
 from docproc.options import Options
-from docproc.pipeline import read_document
+from docproc.pipeline.read import read_document
 from docproc.sources.files import display_name, read_file
 
 

@@ -13,6 +13,7 @@ from pydantic import BaseModel, ValidationError
 
 from docproc.batch.report import MANIFEST_FILE, MISSING_FILE, Outcome
 from docproc.errors import DocprocError, UsageError
+from docproc.find.index import INDEX_FILE
 from docproc.sources.files import RESERVED_NAMES, STAMP_FILE, short_hash
 
 _STAGING = ".partial"
@@ -58,7 +59,9 @@ class Store:
 
     def put(self, folder: str, files: Mapping[str, bytes], stamp: Stamp) -> None:
         new, old, target = self.root / _STAGING / "new", self.root / _STAGING / "old", self.root / folder
-        stamp = stamp.model_copy(update={"sizes": {name: len(data) for name, data in files.items()}})
+        # A search renews an index whenever it has to.
+        sizes = {name: len(data) for name, data in files.items() if not name.endswith(INDEX_FILE)}
+        stamp = stamp.model_copy(update={"sizes": sizes})
         for name, data in {STAMP_FILE: stamp.model_dump_json().encode(), **files}.items():
             (new / name).parent.mkdir(parents=True, exist_ok=True)
             (new / name).write_bytes(data)

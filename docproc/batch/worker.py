@@ -13,8 +13,10 @@ from typing import IO
 from docproc.errors import DocprocError
 
 LENGTH_BYTES = 8
-ALLOCATIONS_PER_COLLECTION = 1_000_000
-"""A page makes very many small objects and few cycles, so Python's default of 700 wastes time."""
+ALLOCATIONS_PER_COLLECTION = 8_000_000
+"""A page makes very many small objects and few cycles, so those are mostly left until the call has been answered."""
+YOUNG_GENERATIONS = 1
+"""The oldest is left alone: it has only modules and caches."""
 
 
 def send(pipe: IO[bytes], value: object) -> None:
@@ -41,11 +43,11 @@ def serve() -> None:
     threading.Thread(target=_listen, args=(calls,), daemon=True).start()
     gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
     while True:
-        answer = _answer(calls.get())
         try:
-            send(answers, answer)
+            send(answers, _answer(calls.get()))
         except OSError:
             os._exit(0)
+        gc.collect(YOUNG_GENERATIONS)
 
 
 def _listen(calls: "queue.SimpleQueue[bytes]") -> None:

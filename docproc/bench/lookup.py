@@ -7,7 +7,8 @@ from typing import Any
 
 from docproc.chemistry.markush import expand_markush
 from docproc.errors import UsageError
-from docproc.find.index import Entry, Index
+from docproc.find.entries import Entry
+from docproc.find.index import Index, json_line
 from docproc.find.search import Query, by_label, by_smiles
 
 MAX_HITS_SHOWN = 10
@@ -28,7 +29,8 @@ _MATCHES = {
 
 
 def _hits(query: Query, rows: Rows) -> list[tuple[Entry, str]]:
-    return [(Entry._make(rows[number]), how) for _, number, how in query.matcher([Index(None, rows, [], b"")])]
+    (matches,) = query.matcher([Index(None, json_line(rows))])
+    return [(Entry._make(rows[number]), how) for number, how in matches.items()]
 
 
 def _by_label(label: str, rows: Rows) -> list[tuple[Entry, str]]:

@@ -14,7 +14,7 @@ from docproc.export.blocks import block_markdown
 from docproc.export.order import reading_order
 from docproc.export.tables import table_markdown
 from docproc.export.text import full_caption
-from docproc.find.index import entries_of
+from docproc.find.entries import entries_of
 from docproc.options import Options
 from docproc.pdf import open_pdf
 from docproc.pipeline.describing import describe_picture, describe_stored, read_thoroughly

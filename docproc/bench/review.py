@@ -7,8 +7,8 @@ import re
 from pathlib import Path
 
 from docproc.errors import InputError
-from docproc.export.spreadsheet import csv_bytes
 from docproc.sources.files import read_file, write_whole
+from docproc.spreadsheet import csv_bytes
 
 REVIEW_FILE = "review.csv"
 CORRECTION = "corrected_marks"

@@ -47,7 +47,7 @@ def charts(
 def _text(document: "Document", form: Form, first: bool) -> str:
     from docproc.document.chart import COLUMNS
     from docproc.export.charts import chart_markdown, chart_rows
-    from docproc.export.spreadsheet import csv_text
+    from docproc.spreadsheet import csv_text
 
     if form is Form.MARKDOWN:
         return "".join(chart_markdown(chart) + "\n\n" for chart in document.charts)

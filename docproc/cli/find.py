@@ -10,15 +10,16 @@ import typer
 
 from docproc.cli.common import AsJson, fail_with, say
 from docproc.errors import UsageError
+from docproc.find.entries import SHOWN_FIELDS
+from docproc.spreadsheet import csv_line, csv_text
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from docproc.corrections.searching import Corrected
-    from docproc.find.search import Hit
+    from docproc.find.search import Hits
 
-_SHOWN = 9
-"""How many of an Entry's fields are printed."""
+_HEADER = ("folder", "doi", "match", *SHOWN_FIELDS, "corrected")
 
 
 def find(
@@ -33,9 +34,7 @@ def find(
 ) -> None:
     """Look a compound up across ingested papers. Prints CSV."""
     from docproc.corrections.searching import Corrected
-    from docproc.export.spreadsheet import csv_text
     from docproc.find import search
-    from docproc.find.index import Entry
 
     asked = [
         (make, text)
@@ -48,34 +47,55 @@ def find(
     query, corrected = make(text), Corrected(out)
     gc.disable()  # Reading the indexes makes a million objects and no cycles.
     try:
-        hits, errors = search.search(out, query, corrected.read_index)
+        found, errors = search.search(out, query, corrected.read_index)
     finally:
         gc.freeze()
         gc.enable()
-    if measurements:
-        header, *rows = _measurement_rows(out, hits, corrected)
-    else:
-        header = ("folder", "doi", "match", *Entry._fields[:_SHOWN], "corrected")
-        rows = [(*hit[:3], *hit.entry[:_SHOWN], corrected.mark(hit.folder, hit.entry.id)) for hit in hits]
-    if as_json:
-        print(json.dumps([dict(zip(header, row, strict=True)) for row in rows], ensure_ascii=False))
-    elif rows:
-        sys.stdout.write(csv_text([header, *rows]).replace("\r\n", "\n"))
-    if not rows:
-        say(f"docproc: nothing was {'measured for' if hits else 'found for'} {text}")
+    if measurements or as_json:
+        header, *rows = _measurement_rows(out, found, corrected) if measurements else _entry_rows(found, corrected)
+        if as_json:
+            print(json.dumps([dict(zip(header, row, strict=True)) for row in rows], ensure_ascii=False))
+        elif rows:
+            _print_csv(csv_text([header, *rows]))
+        if found and not rows:
+            say(f"docproc: nothing was measured for {text}")
+    elif found:
+        _print_csv(csv_text([_HEADER]) + "".join(_entry_lines(hits, corrected.marks(hits.folder)) for hits in found))
+    if not found:
+        say(f"docproc: nothing was found for {text}")
     fail_with([*errors, *sorted(corrected.problems)])
 
 
-def _measurement_rows(out: Path, hits: "list[Hit]", corrected: "Corrected") -> "Iterator[tuple[object, ...]]":
-    from functools import lru_cache
+def _print_csv(text: str) -> None:
+    sys.stdout.write(text.replace("\r\n", "\n"))
 
+
+def _entry_rows(found: "list[Hits]", corrected: "Corrected") -> "Iterator[tuple[object, ...]]":
+    yield _HEADER
+    for hits in found:
+        marks = corrected.marks(hits.folder)
+        for number, match in hits.matches.items():
+            entry = hits.entry(number)
+            yield hits.folder, hits.searched.doi, match, *entry[: len(SHOWN_FIELDS)], marks.get(entry.id, "")
+
+
+def _entry_lines(hits: "Hits", marks: dict[str, str]) -> str:
+    """The same as `_entry_rows`, from what the index holds ready."""
+    paper, printed = csv_line((hits.folder, hits.searched.doi)), hits.searched.printed
+    return "".join(
+        f"{paper},{match},{printed[number]}{csv_line(('', marks.get(hits.entry(number).id))) if marks else ','}\n"
+        for number, match in hits.matches.items()
+    )
+
+
+def _measurement_rows(out: Path, found: "list[Hits]", corrected: "Corrected") -> "Iterator[tuple[object, ...]]":
     from docproc.export.compounds import MEASUREMENT_HEADER, measurement_rows
 
-    read = lru_cache(maxsize=1)(corrected.read_document)
     yield "folder", "doi", *MEASUREMENT_HEADER, "corrected"
-    for hit in hits:
-        if hit.entry.measurements:
-            document, mark = read(out / hit.folder)
-            values = (each for each in document.measurements if each.compound == hit.entry.id)
-            for value, row in zip(values, measurement_rows(document, hit.entry.id), strict=True):
-                yield hit.folder, hit.doi, *row, mark(value)
+    for hits in found:
+        if measured := [entry for entry in map(hits.entry, hits.matches) if entry.measurements]:
+            document, mark = corrected.read_document(out / hits.folder)
+            for entry in measured:
+                values = (each for each in document.measurements if each.compound == entry.id)
+                for value, row in zip(values, measurement_rows(document, entry.id), strict=True):
+                    yield hits.folder, hits.searched.doi, *row, mark(value)

@@ -49,7 +49,7 @@ def molecules(
 
 def _text(document: "Document", form: Form, first: bool) -> str:
     from docproc.export.molecules import HEADER, molecule_row, sdf_text
-    from docproc.export.spreadsheet import csv_text
+    from docproc.spreadsheet import csv_text
 
     if form is Form.SDF:
         return sdf_text(document.molecules, document.source.file)

@@ -30,8 +30,8 @@ def tables(
     as_json: AsJson = False,
 ) -> None:
     """Print the tables of papers."""
-    from docproc.export.spreadsheet import csv_text
     from docproc.export.tables import LONG_HEADER
+    from docproc.spreadsheet import csv_text
 
     documents = each_document(files, "tables", pages, table_engine=table_engine, ocr=ocr)
     records: list[dict[str, object]] = []
@@ -62,8 +62,8 @@ def _records(document: "Document") -> list[dict[str, object]]:
 
 
 def _text(document: "Document", form: Form) -> str:
-    from docproc.export.spreadsheet import csv_text
     from docproc.export.tables import grid_rows, long_rows, table_html, table_markdown
+    from docproc.spreadsheet import csv_text
 
     if form is Form.LONG:
         return csv_text([document.source.file, *row] for table in document.tables for row in long_rows(table, document))

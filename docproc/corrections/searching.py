@@ -34,12 +34,12 @@ class Corrected:
         """Of the papers that have been read so far."""
         return self._collection.problems + [Problem(*each) for kept in self._kept.values() for each in kept["problems"]]
 
-    def mark(self, folder: str, item: str) -> str:
-        """The corrections of a compound or a molecule, in words. `folder` is relative to `out`."""
+    def marks(self, folder: str) -> dict[str, str]:
+        """The corrections of compounds and molecules in words, by their ids. `folder` is relative to `out`."""
         if not self._kept:
-            return ""
+            return {}
         paper, part = self._names(self._out / folder)
-        return str(self._kept.get(paper, {}).get("marks", {}).get(part, {}).get(item, ""))
+        return dict(self._kept.get(paper, {}).get("marks", {}).get(part, {}))
 
     def read_index(self, folder: Path, rdkit_version: str | None) -> Index:
         paper, part = self._names(folder)
@@ -81,7 +81,7 @@ class Corrected:
         with self._collection.opened(folder) as paper:
             for part in paper.parts:
                 document = part.document
-                indexes[part.folder] = b64encode(index_bytes(document, 0)).decode()
+                indexes[part.folder] = b64encode(index_bytes(document)).decode()
                 found = {each.id: paper.marks.on(part.file, each.id) for each in document.molecules}
                 found |= {each.id: paper.marks.on_compound(each.id) for each in document.compounds}
                 marks[part.folder] = {key: in_words(own) for key, own in found.items() if own}

@@ -6,8 +6,8 @@ from urllib.parse import quote
 from docproc.document import Axis, Chart, DataPoint, Document, Figure, Series
 from docproc.document.chart import COLUMNS
 from docproc.document.markup import escape
-from docproc.export.spreadsheet import csv_bytes
 from docproc.export.text import as_html, as_markdown
+from docproc.spreadsheet import csv_bytes
 
 MAX_LISTED_POINTS = 40
 SAMPLE_POINTS = 20

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from docproc.document import Check, Compound, Document, MeasuredValue
 from docproc.document.frames import LEVEL_SEPARATOR, flat_text
 from docproc.document.markup import escape, plain
-from docproc.export.spreadsheet import csv_bytes
 from docproc.export.tables import kept_as_text
 from docproc.export.text import as_html, as_inline_markdown
+from docproc.spreadsheet import csv_bytes
 
 COMPOUND_HEADER = (
     "id", "label", "name", "smiles", "established", "status", "confidence", "pages", "confirmed_by", "conflicts",

@@ -36,8 +36,8 @@ def folder_files(document: Document) -> dict[str, bytes]:
         **{path: data for writer in _WRITERS for path, data in writer(document).items()},
         "document.md": document_markdown(document).encode(),
         "index.html": document_html(document).encode(),
-        INDEX_FILE: index_bytes(document, len(stored)),
         DOCUMENT_FILE: stored,
+        INDEX_FILE: index_bytes(document, stored),  # Written last: one that is older than its document is checked.
     }
 
 

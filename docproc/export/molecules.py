@@ -9,9 +9,9 @@ from docproc.document.base import SURE_CONFIDENCE
 from docproc.document.markup import escape
 from docproc.export.order import reading_order
 from docproc.export.reactions import conditions_of, equation_of
-from docproc.export.spreadsheet import csv_bytes
 from docproc.export.text import as_inline_markdown
 from docproc.geometry import Box
+from docproc.spreadsheet import csv_bytes
 
 HEADER = (
     "id", "label", "name", "smiles", "confidence", "doubts", "page", "bbox", "origin", "cxsmiles", "inchikey",

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from docproc.document import Document, Molecule, Reaction
 from docproc.document.markup import plain
-from docproc.export.spreadsheet import csv_bytes
+from docproc.spreadsheet import csv_bytes
 
 HEADER = (
     "id", "reactants", "products", "smiles", "conditions", "yield", "arrow", "confidence", "doubts", "page", "bbox",

@@ -8,8 +8,8 @@ from docproc.document import Cell, Document, Table
 from docproc.document.frames import LONG_COLUMNS, flat_text, long_records
 from docproc.document.markup import escape
 from docproc.document.outline import Outline
-from docproc.export.spreadsheet import csv_bytes
 from docproc.export.text import as_html, as_markdown, full_caption
+from docproc.spreadsheet import csv_bytes
 
 _NUMBER = re.compile(r"[-−–+]? ?[\d.,· ]+")
 _NOT_A_NUMBER_BUT_READ_AS_ONE = re.compile(

@@ -7,21 +7,28 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from docproc.errors import InputError, UsageError
-from docproc.find.index import DOCUMENT_FILE, Entry, Index, has, read_index
+from docproc.find.entries import Entry
+from docproc.find.index import DOCUMENT_FILE, Index, has, read_index
 
-_INCHIKEY, _KEYS, _SCAFFOLD, _SMILES = map(Entry._fields.index, ("inchikey", "keys", "scaffold", "smiles"))
+_INCHIKEY, _KEYS, _SCAFFOLD, _SMILES, _STATUS = map(
+    Entry._fields.index, ("inchikey", "keys", "scaffold", "smiles", "status")
+)
 _SKELETON = slice(14)
-_ALL_CORES = -1
 
-Matcher = Callable[[list[Index]], Iterator[tuple[int, int, str]]]
-"""For each match it gives the number of the index, the number of the entry, and how that matches."""
+Matches = dict[int, str]
+"""How an index's entries match, by their numbers."""
+Matcher = Callable[[list[Index]], list[Matches]]
 
 
-class Hit(NamedTuple):
+class Hits(NamedTuple):
+    """Those of one folder."""
+
     folder: str
-    doi: str | None
-    match: str
-    entry: Entry
+    searched: Index
+    matches: Matches
+
+    def entry(self, number: int) -> Entry:
+        return Entry._make(self.searched.rows[number])
 
 
 @dataclass(frozen=True)
@@ -37,16 +44,15 @@ def by_label(text: str) -> Query:
     if not text.strip():
         raise UsageError("label: it is empty")
     wanted = f"\n{key_of(text)}\n"
-    return Query(_row_by_row(lambda row: "label" if wanted in row[_KEYS] else None))
+    return Query(_row_by_row(lambda row: "label" if wanted in row[_KEYS] else None, wanted))
 
 
-def _row_by_row(match: Callable[[list[Any]], str | None]) -> Matcher:
-    return lambda indexes: (
-        (paper, number, how)
-        for paper, index in enumerate(indexes)
-        for number, how in enumerate(map(match, index.rows))
-        if how
-    )
+def _row_by_row(match: Callable[[list[Any]], str | None], needed: str = "") -> Matcher:
+    """Only a row that has the `needed` text can match."""
+    return lambda indexes: [
+        {number: how for number, how in enumerate(map(match, index.rows)) if how} if index.may_hold(needed) else {}
+        for index in indexes
+    ]
 
 
 def by_smiles(text: str) -> Query:
@@ -86,26 +92,16 @@ def _covers(cxsmiles: str, smiles: str, options: str) -> bool:
 
 def by_smarts(text: str) -> Query:
     from rdkit import Chem, rdBase
-    from rdkit.Chem import rdSubstructLibrary
 
-    from docproc.find.screens import screen_bits
+    from docproc.find.substructures import containing
 
     with rdBase.BlockLogs():
         pattern = Chem.MolFromSmarts(text.strip())
     if pattern is None or not pattern.GetNumAtoms():
         raise UsageError(f"smarts: {text!r} is not a valid SMARTS")
-    bits = screen_bits(pattern)
 
-    def matcher(indexes: list[Index]) -> Iterator[tuple[int, int, str]]:
-        holder, candidates = rdSubstructLibrary.CachedMolHolder(), []
-        for paper, index in enumerate(indexes):
-            for number, screen in enumerate(index.screens()):
-                if screen & bits == bits and index.sizes[number]:
-                    holder.AddBinary(index.binary(number))
-                    candidates.append((paper, number, "substructure"))
-        library = rdSubstructLibrary.SubstructLibrary(holder)
-        found = library.GetMatches(pattern, numThreads=_ALL_CORES, maxResults=len(candidates)) if candidates else ()
-        return (candidates[at] for at in sorted(found))
+    def matcher(indexes: list[Index]) -> list[Matches]:
+        return [dict.fromkeys(numbers, "substructure") for numbers in containing(pattern, indexes)]
 
     return Query(matcher, rdBase.rdkitVersion)
 
@@ -126,7 +122,7 @@ def paper_folders(out: Path) -> Iterator[tuple[Path, bool]]:
 
 def search(
     out: Path, query: Query, read: Callable[[Path, str | None], Index] = read_index
-) -> tuple[list[Hit], list[InputError]]:
+) -> tuple[list[Hits], list[InputError]]:
     """The hits in the order of the folders' names, and the papers that cannot be read."""
     papers, indexes, errors = [], [], []
     for folder, is_supplement in paper_folders(out):
@@ -136,10 +132,10 @@ def search(
             errors.append(error)
         else:
             papers.append(("/".join(folder.parts[len(out.parts) :]) or ".", is_supplement))
-    hits = []
-    for paper, number, match in query.matcher(indexes):
-        (name, is_supplement), entry = papers[paper], Entry._make(indexes[paper].rows[number])
+    found = []
+    for (name, is_supplement), index, matches in zip(papers, indexes, query.matcher(indexes), strict=True):
         # The paper has listed the compounds of its Supporting Information.
-        if not (is_supplement and entry.status):
-            hits.append(Hit(name, indexes[paper].doi, match, entry))
-    return hits, errors
+        own = {n: how for n, how in matches.items() if not index.rows[n][_STATUS]} if is_supplement else matches
+        if own:
+            found.append(Hits(name, index, own))
+    return found, errors

@@ -8,6 +8,8 @@ import math
 from dataclasses import dataclass, field
 from typing import Literal
 
+import numpy as np
+
 from docproc.geometry import Box
 from docproc.layout.body import is_prose, plain_word_share
 from docproc.layout.columns import Column, span_of, starts_at_margin
@@ -103,11 +105,13 @@ def gather(page: Page, passages: list[Passage], taken: list[Box], body: Body, co
     plain = [shape.box for shape in large_fills if sum(len(path.points) for path in shape.paths) == 4]
     tints = [box for box in drawings if any(other.covers(box.grown(-0.5 * em)) for other in plain)]
     detail = [mark.box.centre for mark in page.sketch.shapes if mark.box.area < 4 * em * em] if tints else []
+    xs, ys = np.array(detail).reshape(-1, 2).T
     pictures = [image.box for image in page.sketch.images]
     blank = [
         box
         for box in tints
-        if sum(map(box.holds, detail)) < MIN_DRAWING_SHAPES and not any(box.holds(p.centre) for p in pictures)
+        if np.count_nonzero((box.x0 <= xs) & (xs <= box.x1) & (box.y0 <= ys) & (ys <= box.y1)) < MIN_DRAWING_SHAPES
+        and not any(box.holds(p.centre) for p in pictures)
     ]
     over_tables = [caption.box for caption in page.captions if caption.kind == "table"]
     return Material(drawings, labels, rules, obstacles, columns, em, frozenset(blank), over_tables)

@@ -88,7 +88,7 @@ class Recorder(mupdf.FzDevice2):  # type: ignore[misc]
     def _colour(self, space: Any, values: Any, params: Any) -> Colour:
         if not space:
             return BLACK
-        key = (int(space.this), *(mupdf.floats_getitem(values, index) for index in range(space.n)))
+        key = (int(space.this), *[mupdf.floats_getitem(values, index) for index in range(space.n)])
         if key not in self._colours:
             rgb = mupdf.ll_fz_convert_color(space, values, self._rgb.m_internal, None, params)
             red, green, blue = (min(255, max(0, round(255 * value))) for value in rgb[:3])

@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 from urllib.parse import unquote
 
+from docproc.identity import Identity
 from docproc.pdf.file import PdfFile, open_pdf
 from docproc.sketch.lines import read_lines
 from docproc.sketch.words import Line
@@ -33,22 +33,6 @@ _OWN_LEAD = re.compile(
     r"^(?:doi\b|https?://|dx\.doi|10\.)|\b(?:cite|citation|citing|published|licen[cs]e|article)\b|©", re.I
 )
 _LICENCE_LINK = re.compile(r"creativecommons\.org/(?:licenses/([a-z-]+)|publicdomain/(zero))/(\d\.\d)", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Identity:
-    doi: str | None
-    """The paper's own, in lower case."""
-    dois: tuple[str, ...]
-    title: str | None
-    stored_title: str
-    """From the file's metadata; often empty or wrong."""
-    text: str
-    arxiv: str | None
-    patent: str | None
-    is_supplement: bool
-    pages: int
-    licence: str | None = None
 
 
 def identify(data: bytes, name: str) -> Identity:

@@ -52,7 +52,7 @@ class Outline(NamedTuple):
     box: Box
 
     def moved(self, dx: float, dy: float) -> "Outline":
-        paths = tuple(Path(tuple([(x + dx, y + dy) for x, y in p.points]), p.closed, p.curved) for p in self.paths)
+        paths = tuple([Path(tuple([(x + dx, y + dy) for x, y in p.points]), p.closed, p.curved) for p in self.paths])
         x0, y0, x1, y1 = self.box
         return Outline(paths, Box(x0 + dx, y0 + dy, x1 + dx, y1 + dy))
 

@@ -1,5 +1,1 @@
-"""One file to one Document."""
-
-from docproc.pipeline.read import read_document
-
-__all__ = ["read_document"]
+"""One file to one Document. `read.read_document` is the way in."""

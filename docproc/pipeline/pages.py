@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 from docproc.document import Notice
 from docproc.errors import InputError
+from docproc.identity import Identity
 from docproc.layout.prepare import is_scan
 from docproc.options import Options
 from docproc.pdf import PdfFile, open_pdf
-from docproc.pdf.identity import PAGES_READ, Identity, identity_of
+from docproc.pdf.identity import PAGES_READ, identity_of
 from docproc.pipeline.problems import contained
 from docproc.pipeline.scans import ocr_notices, read_scanned_page
 from docproc.sketch import Sketch

@@ -5,12 +5,12 @@ from functools import partial
 
 from docproc.document import Document, Notice, PageSize, Source, Table
 from docproc.document.markup import plain
+from docproc.identity import Identity
 from docproc.layout.arrange import Arrangement, arrange
 from docproc.layout.floats import Float, FloatItem
 from docproc.layout.prepare import Paper, prepare
 from docproc.link.cells import link_cells
 from docproc.options import Options
-from docproc.pdf.identity import Identity
 from docproc.pipeline.crops import crop_png
 from docproc.pipeline.descriptions import Describer, describe_figures
 from docproc.pipeline.drawings import add_drawn_items

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from pydantic import BaseModel, ValidationError
 
 from docproc.errors import DocprocError, InputError
-from docproc.pdf.identity import Identity
+from docproc.identity import Identity
 from docproc.sources.copies import Copy, Facts
 from docproc.sources.files import file_sha256, safe_name, short_hash, write_whole
 from docproc.sources.identifiers import Identifier, from_schemes

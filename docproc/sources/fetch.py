@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from docproc.document import Notice, Retrieval
 from docproc.errors import InputError
-from docproc.pdf.identity import Identity
+from docproc.identity import Identity
 from docproc.sources.cache import Cache
 from docproc.sources.copies import Copy, Facts, Missing, NotObtainedError, Reason
 from docproc.sources.identifiers import from_schemes

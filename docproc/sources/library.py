@@ -8,7 +8,7 @@ from pathlib import Path
 
 from docproc.document import Notice
 from docproc.errors import InputError
-from docproc.pdf.identity import Identity
+from docproc.identity import Identity
 from docproc.sources.copies import Copy, Facts
 from docproc.sources.files import display_name
 from docproc.sources.identifiers import Identifier, from_schemes, parse_identifier, without_version

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Mapping
 from enum import Enum
 
-from docproc.pdf.identity import Identity
+from docproc.identity import Identity
 from docproc.sources.identifiers import without_version
 from docproc.sources.services.preprints import is_preprint_doi
 

@@ -16,8 +16,8 @@ from docproc.document.markup import escape, plain
 from docproc.export.charts import axis_facts, chart_heading, chart_rows
 from docproc.export.molecules import said_of
 from docproc.export.reactions import conditions_of, equation_of
-from docproc.export.spreadsheet import tab_separated
 from docproc.export.tables import grid_rows
+from docproc.spreadsheet import tab_separated
 from docproc.view.pictures import Pictures
 
 MAX_SHOWN_POINTS = 300

@@ -15,7 +15,6 @@ from docproc.batch.workers import Workers, worker_count
 from docproc.corrections.collection import Collection, open_collection
 from docproc.corrections.lines import COLUMNS, Problem
 from docproc.errors import DocprocError, InputError, UsageError
-from docproc.export.spreadsheet import csv_bytes
 from docproc.limits import Limits
 from docproc.sources.files import (
     CORRECTIONS_FILE,
@@ -26,6 +25,7 @@ from docproc.sources.files import (
     find_files,
     write_whole,
 )
+from docproc.spreadsheet import csv_bytes
 from docproc.view.index import index_files
 from docproc.view.paper import SUMMARY_FILE, Summary, write_paper
 from docproc.view.templating import design, shared_files

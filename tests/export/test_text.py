@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from docproc.document.markup import escape
-from docproc.export.spreadsheet import csv_bytes, inert
 from docproc.export.text import as_html, as_inline_markdown, as_markdown
+from docproc.spreadsheet import csv_bytes, inert
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 SYNTAX = [*"\\`*_[]()#+-=.!|~<>&:1a ", "&amp;", "<script>", "---", "](x)", "[a]: b", "<i>"]

@@ -1,9 +1,10 @@
 import csv
 import io
 import json
+import os
 
 import pytest
-from rdkit import Chem
+from rdkit import Chem, rdBase
 
 from docproc.cli import main
 from docproc.export.folder import folder_files
@@ -79,6 +80,43 @@ def test_an_edited_document_is_read_again(find, out):
     path = out / "first" / "document.json"
     path.write_text(path.read_text().replace("Aspirin", "Polopiryna"))
     assert hits(find("--label", "polopiryna")) == [("first", "Polopiryna", "label")]
+
+
+def test_an_edit_that_keeps_the_size_is_noticed(find, out):
+    path = out / "first" / "document.json"
+    path.write_text(path.read_text().replace("Aspirin", "Acesal-"))
+    os.utime(out / "first" / INDEX_FILE, (0, 0))
+    assert hits(find("--label", "aspirin")) == []
+
+
+def test_a_copied_folder_keeps_its_index(find, out):
+    index = out / "first" / INDEX_FILE
+    os.utime(index, (0, 0))
+    before = index.stat().st_ino
+    assert len(hits(find("--label", "aspirin"))) == 1
+    assert index.stat().st_ino == before
+    assert index.stat().st_mtime > 0
+
+
+def test_an_index_of_another_rdkit_is_renewed_once(find, out):
+    index = out / "first" / INDEX_FILE
+    fitting = index.read_bytes()
+    index.write_bytes(fitting.replace(rdBase.rdkitVersion.encode(), b"2020.03.1", 1))
+    assert len(hits(find("--smarts", "[CX3]=O"))) == 2
+    assert index.read_bytes() == fitting
+
+
+@pytest.mark.parametrize(("arguments", "expected"), [query for query in QUERIES if query[0][0] == "--smarts"])
+def test_pieces_change_no_result(find, monkeypatch, arguments, expected):
+    monkeypatch.setattr("docproc.find.substructures.MIN_CANDIDATES_FOR_PIECES", 0)
+    assert hits(find(*arguments)) == expected
+
+
+def test_csv_and_json_say_the_same(find):
+    rows = json.loads(find("--smarts", "a", "--json").out)
+    written = [{key: "" if value is None else str(value) for key, value in row.items()} for row in rows]
+    assert len(rows) == 4
+    assert list(csv.DictReader(io.StringIO(find("--smarts", "a").out))) == written
 
 
 def test_measurements_as_json(find):

@@ -6,7 +6,7 @@ from PIL import Image
 from docproc.errors import InputError
 from docproc.options import Options
 from docproc.pdf import PdfFile
-from docproc.pipeline import read_document
+from docproc.pipeline.read import read_document
 from tests.typeset import Sheet, pdf_of, prose, texts
 
 

@@ -7,8 +7,8 @@ from docproc.bench.report.pages import report_pages
 from docproc.bench.report.rows import results_csv
 from docproc.bench.report.scored import score_run
 from docproc.bench.report.summary import Summary, summarise
-from docproc.export.spreadsheet import csv_bytes
 from docproc.sources.files import write_whole
+from docproc.spreadsheet import csv_bytes
 
 __all__ = ["Summary", "write_report"]
 

@@ -2,7 +2,7 @@
 
 from docproc.bench.grading import Result
 from docproc.bench.report.scored import Scored, described_by
-from docproc.export.spreadsheet import csv_bytes
+from docproc.spreadsheet import csv_bytes
 
 MAX_ANSWER_CHARACTERS = 1000
 COLUMNS = (

@@ -22,13 +22,14 @@ from docproc.chemistry.markush.scaffold import (
     counts_in,
     hosts_of,
     parts_of,
+    prop_names,
     read_scaffold,
     sites,
     units,
     variable_name,
     variables,
 )
-from docproc.chemistry.markush.surgery import finished, neighbours_of, parsed, reach, remove_atoms
+from docproc.chemistry.markush.surgery import atoms_of, finished, neighbours_of, parsed, reach, remove_atoms
 from docproc.errors import UsageError
 
 MAX_MATCHES = 200
@@ -96,15 +97,15 @@ def _pattern(mol: Any, one_atom: int | None = None) -> tuple[Any, dict[int, int]
     Repeated units and counter-ions are left out. A linker is too, except the one that is taken to be `one_atom`.
     """
     left_out = {atom.GetIdx() for atoms in units(mol).values() for atom in atoms}
-    left_out |= {atom.GetIdx() for atom in mol.GetAtoms() if not atom.GetAtomicNum()}
+    left_out |= {atom.GetIdx() for atom in atoms_of(mol) if not atom.GetAtomicNum()}
     parts = sorted(Chem.GetMolFrags(mol), key=len)[:-1]
     left_out |= {index for part in parts if left_out.isdisjoint(part) for index in part}
     query, places = Chem.RWMol(), {}
-    for atom in mol.GetAtoms():
+    for atom in atoms_of(mol):
         if atom.GetIdx() == one_atom:
             places[atom.GetIdx()] = query.AddAtom(_query_atom("*"))
         elif atom.GetIdx() not in left_out and atom.GetAtomicNum() != 1:
-            is_open = not left_out.isdisjoint(neighbours_of(atom)) or any(HOST in key for key in atom.GetPropNames())
+            is_open = not left_out.isdisjoint(neighbours_of(atom)) or any(HOST in key for key in prop_names(atom))
             degree = sum(each.GetAtomicNum() != 1 or each.GetIsotope() > 0 for each in atom.GetNeighbors())
             smarts = f"[#{atom.GetAtomicNum()}{'' if is_open else f'D{degree}'}]"
             places[atom.GetIdx()] = query.AddAtom(_query_atom(smarts))

@@ -6,7 +6,7 @@ from typing import Any
 
 from rdkit import Chem
 
-from docproc.chemistry.markush.surgery import parsed
+from docproc.chemistry.markush.surgery import atoms_of, parsed
 from docproc.errors import UsageError
 
 MAX_CXSMILES_LENGTH = 5000
@@ -55,7 +55,7 @@ def _read(cxsmiles: str) -> Any:
     extension = extension.strip().removesuffix("|")
     if (mol := parsed(re.sub(r"\[R(\d{1,2})\]", r"[*:\1]", smiles.strip()))) is None:
         raise UsageError(f"{smiles.strip()!r} is not a SMILES")
-    for atom in mol.GetAtoms():
+    for atom in atoms_of(mol):
         atom.SetIntProp(ORIGINAL, atom.GetIdx())
     _mark_aromatic(mol)
     _mark_positions(mol, extension)
@@ -98,7 +98,7 @@ def _unescaped(text: str) -> str:
 
 
 def _mark_names(mol: Any, extension: str) -> None:
-    dummies = [atom for atom in mol.GetAtoms() if not atom.GetAtomicNum() and not atom.HasProp(LOOSE)]
+    dummies = [atom for atom in atoms_of(mol) if not atom.GetAtomicNum() and not atom.HasProp(LOOSE)]
     for atom in dummies:
         if number := atom.GetAtomMapNum() or atom.GetIsotope():
             atom.SetProp(NAME, f"R{number}")
@@ -132,26 +132,33 @@ def _mark_units(mol: Any, extension: str) -> None:
                 atom.SetProp(LIMITS, count)
 
 
+def prop_names(atom: Any) -> list[str]:
+    """By their indices, since RDKit ends an iteration over them with a slow exception."""
+    names = atom.GetPropNames()
+    return [names[index] for index in range(len(names))]
+
+
 def sites(mol: Any) -> list[Any]:
     """The dummy atoms that have a name."""
-    return [atom for atom in mol.GetAtoms() if atom.HasProp(NAME)]
+    return [atom for atom in atoms_of(mol) if atom.HasProp(NAME)]
 
 
 def loose_ends(mol: Any) -> list[Any]:
-    return [atom for atom in mol.GetAtoms() if atom.HasProp(LOOSE)]
+    return [atom for atom in atoms_of(mol) if atom.HasProp(LOOSE)]
 
 
 def hosts_of(mol: Any, end: Any) -> list[int]:
     key = f"{HOST}{end.GetIntProp(LOOSE)}"
-    return [atom.GetIdx() for atom in mol.GetAtoms() if atom.HasProp(key)]
+    return [atom.GetIdx() for atom in atoms_of(mol) if atom.HasProp(key)]
 
 
 def units(mol: Any) -> dict[str, list[Any]]:
     """The atoms of each repeated unit, by the key that marks them."""
     found: dict[str, list[Any]] = {}
-    for atom in mol.GetAtoms():
-        for key in (key for key in atom.GetPropNames() if key.startswith(UNIT)):
-            found.setdefault(key, []).append(atom)
+    for atom in atoms_of(mol):
+        for key in prop_names(atom):
+            if key.startswith(UNIT):
+                found.setdefault(key, []).append(atom)
     return found
 
 

@@ -22,6 +22,11 @@ class Splice(NamedTuple):
     """The new bond has the order of the first stub's former bond."""
 
 
+def atoms_of(mol: Any) -> list[Any]:
+    """Several times quicker than RDKit's own iterator."""
+    return list(map(mol.GetAtomWithIdx, range(mol.GetNumAtoms())))
+
+
 def neighbours_of(atom: Any) -> list[int]:
     """In the order that its chiral tag refers to."""
     return [bond.GetOtherAtomIdx(atom.GetIdx()) for bond in atom.GetBonds()]

@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 from docproc.errors import UsageError
 from docproc.export.dataset.rows import COMPOUNDS, SHEETS, Row, Sheet
 from docproc.export.molecules import molblock_of, sdf_record
-from docproc.export.spreadsheet import inert
 from docproc.export.tables import kept_as_text
+from docproc.spreadsheet import inert
 
 PARQUET_GROUP_ROWS = 20_000
 XLSX_MAX_ROWS = 1_048_576

@@ -26,6 +26,11 @@ def csv_text(rows: Iterable[Iterable[object]], delimiter: str = ",") -> str:
     return buffer.getvalue()
 
 
+def csv_line(row: Iterable[object]) -> str:
+    """Without a line end."""
+    return csv_text([row]).removesuffix("\r\n")
+
+
 def tab_separated(rows: Iterable[Iterable[object]]) -> str:
     """Rows as a spreadsheet takes them from the clipboard."""
     return csv_text(rows, "\t")
