@@ -13,6 +13,7 @@ from docproc.pdf.paths import PathReader, is_upright_rectangle
 from docproc.pdf.pixels import placed_image, rgb_space
 from docproc.pdf.text import TextReader
 from docproc.sketch import BLACK, Colour, Glyph, Image, Path, Shape
+from docproc.sketch.marks import box_of, rectangle
 
 MIN_VISIBLE_OPACITY = 0.02
 UNKNOWN_PATTERN_COLOUR: Colour = (128, 128, 128)
@@ -55,17 +56,9 @@ class _State(NamedTuple):
     """False while a mask or a pattern's cell is being defined."""
 
 
-def _box_of(paths: tuple[Path, ...]) -> Box:
-    return bounds(paths[0].points if len(paths) == 1 else (point for path in paths for point in path.points))
-
-
 def _unit_square(matrix: Matrix) -> Box:
     a, b, c, d, e, f = matrix
     return bounds([(e, f), (e + a, f + b), (e + c, f + d), (e + a + c, f + b + d)])
-
-
-def _rectangle(box: Box) -> tuple[Path, ...]:
-    return (Path(((box.x0, box.y0), (box.x1, box.y0), (box.x1, box.y1), (box.x0, box.y1)), closed=True),)
 
 
 class Recorder(mupdf.FzDevice2):  # type: ignore[misc]
@@ -149,8 +142,8 @@ class Recorder(mupdf.FzDevice2):  # type: ignore[misc]
 
     def _fill_clip(self, colour: Colour, pattern: str, opacity: float = 1.0) -> None:
         state = self._states[-1]
-        paths = state.outline or _rectangle(state.clip)
-        self._add_shape(Shape(paths, _box_of(paths), True, colour, opacity=opacity, pattern=pattern))
+        paths = state.outline or (rectangle(state.clip),)
+        self._add_shape(Shape(paths, box_of(paths), True, colour, opacity=opacity, pattern=pattern))
 
     def fill_shade(self, _: Any, _shade: Any, _ctm: Any, alpha: float, _params: Any) -> None:
         self._fill_clip(UNKNOWN_PATTERN_COLOUR, "gradient", alpha)
@@ -193,7 +186,7 @@ class Recorder(mupdf.FzDevice2):  # type: ignore[misc]
         state, matrix = self._states[-1], matrix_of(ctm)
         whole = _unit_square(matrix)
         if not state.painting:
-            self._pattern_cell.append((ink or UNKNOWN_PATTERN_COLOUR, _rectangle(Box(0, 0, native.w, native.h))))
+            self._pattern_cell.append((ink or UNKNOWN_PATTERN_COLOUR, (rectangle(Box(0, 0, native.w, native.h)),)))
             return
         visible = whole.intersection(state.clip)
         if visible is None or not visible.area or alpha * state.opacity < MIN_VISIBLE_OPACITY or self._is_past_limit():

@@ -2,6 +2,8 @@
 
 import unicodedata
 
+from docproc.sketch.recognise import UNKNOWN
+
 # The first of each group, then the classes that it is commonly drawn like.
 _DRAWN_LIKE = """
     0oO○ 1lI|ι lI|1ι/ Il|1ι/ |lI o0O○° O0o○ vν νv uυ υu yγ γy pρ ρp xχ× χxX kκ κk wω ωw nη ιi εe∈ ∈ε
@@ -20,7 +22,6 @@ _ALIKE = (
     "˘ˇ",
 )
 _GREEK_LIKE_LATIN = dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧο", "ABEZHIKMNOPTYXo", strict=True))
-_OTHER_LETTER = "\ufffd"
 
 _LIKENESSES: dict[str, set[str]] = {}
 for _group in _DRAWN_LIKE.split():
@@ -40,5 +41,5 @@ def likenesses(character: str) -> set[str]:
     if folded.isascii():
         forms.add(folded.swapcase())
     elif character.isalpha() and unicodedata.name(character, "").startswith("LATIN"):
-        forms |= {_OTHER_LETTER, *("Åäöüéáíóåçñ" if len(unicodedata.normalize("NFD", character)) > 1 else "")}
+        forms |= {UNKNOWN, *("Åäöüéáíóåçñ" if len(unicodedata.normalize("NFD", character)) > 1 else "")}
     return forms.union(*(_LIKENESSES.get(form, ()) for form in forms))

@@ -5,13 +5,15 @@ from collections import deque
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from docproc.geometry import Box, Point, bounds
+from docproc.geometry import Box, Point
 from docproc.pdf.engine import Matrix, mupdf
 from docproc.sketch import Path
+from docproc.sketch.marks import box_of
 
 MAX_FLATTENING_ERROR_PT = 0.02
 MIN_CURVE_STEPS = 3
 MAX_CURVE_STEPS = 24
+MAX_EDGE_SLANT_PT = 0.01
 RECENT_PATHS = 4
 
 # The weights of a curve's four points at each inner step, for each number of steps.
@@ -34,12 +36,13 @@ def flatten_curve(start: Point, first: Point, second: Point, end: Point) -> list
     return points
 
 
-def is_upright_rectangle(paths: tuple[Path, ...], tolerance: float = 0.01) -> bool:
+def is_upright_rectangle(paths: tuple[Path, ...]) -> bool:
     if len(paths) != 1 or len(paths[0].points) != 4:
         return False
     a, b, c, d = paths[0].points
     return all(
-        abs(p[0] - q[0]) <= tolerance or abs(p[1] - q[1]) <= tolerance for p, q in ((a, b), (b, c), (c, d), (d, a))
+        abs(p[0] - q[0]) <= MAX_EDGE_SLANT_PT or abs(p[1] - q[1]) <= MAX_EDGE_SLANT_PT
+        for p, q in ((a, b), (b, c), (c, d), (d, a))
     )
 
 
@@ -77,9 +80,7 @@ def outline_of(steps: Iterable[Step], matrix: Matrix) -> Outline | None:
             points, curved = [] if step else points[:1], False
         if step:
             points.append((a * step[0] + c * step[1] + e, b * step[0] + d * step[1] + f))
-    if not paths:
-        return None
-    return Outline(tuple(paths), bounds(paths[0].points if len(paths) == 1 else [p for q in paths for p in q.points]))
+    return Outline(tuple(paths), box_of(paths)) if paths else None
 
 
 def _path(points: list[Point], closed: bool, curved: bool) -> Path:

@@ -12,9 +12,7 @@ import numpy as np
 from docproc.geometry import Box
 from docproc.pdf.likeness import SYMBOL_ENCODING, likenesses
 from docproc.sketch import Pixels
-from docproc.sketch.recognise import Reading, is_class, metrics, recognise, stem_letter
-
-UNKNOWN = "\ufffd"
+from docproc.sketch.recognise import UNKNOWN, Reading, is_class, metrics, recognise, stem_letter
 
 MIN_CONFIRMED = 5
 """Letters and digits that must have been seen to be right before a font is believed on its ink boxes alone."""

@@ -8,6 +8,7 @@ from docproc.pdf.engine import Matrix, matrix_of
 from docproc.pdf.fonts import Fonts, with_lone_capitals
 from docproc.pdf.spans import items_of
 from docproc.sketch import Colour, Glyph
+from docproc.sketch.recognise import UNKNOWN
 
 MIN_SLANT = 0.12
 """The tangent of the shear from which upright letters look italic."""
@@ -19,7 +20,7 @@ def _characters(span: Any) -> list[tuple[float, float, int, str]]:
     """Position, glyph number and text. A ligature's further letters come as items without a glyph."""
     found: list[tuple[float, float, int, str]] = []
     for x, y, number, code in items_of(span):
-        text = chr(code) if 0 <= code < 0xD800 or 0xE000 <= code <= 0x10FFFF else "\ufffd"
+        text = chr(code) if 0 <= code < 0xD800 or 0xE000 <= code <= 0x10FFFF else UNKNOWN
         if number >= 0:
             found.append((x, y, number, text))
         elif found:

@@ -4,14 +4,14 @@ Lengths are in the page's unit (points, or pixels for an image file). Marks comp
 sets and used as keys. They are never changed once they are in a Sketch: use `dataclasses.replace`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from docproc.geometry import Box, Point
+from docproc.geometry import Box, Point, bounds
 
 Colour = tuple[int, int, int]
 Pixels = NDArray[np.uint8]
@@ -29,6 +29,14 @@ class Path(NamedTuple):
     closed: bool
     curved: bool = False
     """Whether any part of it was drawn as a curve."""
+
+
+def rectangle(box: Box) -> Path:
+    return Path(((box.x0, box.y0), (box.x1, box.y0), (box.x1, box.y1), (box.x0, box.y1)), closed=True)
+
+
+def box_of(paths: Sequence[Path]) -> Box:
+    return bounds(paths[0].points if len(paths) == 1 else [point for path in paths for point in path.points])
 
 
 @dataclass(slots=True, eq=False)
@@ -82,7 +90,6 @@ class Glyph:
     origin: Literal["text", "outline", "bitmap", "ocr"] = "text"
     candidates: tuple[tuple[str, float], ...] = ()
     """Readings with their probabilities, best first; empty where the file states the character."""
-    tolerance: float = VECTOR_TOLERANCE_PT
 
 
 @dataclass(slots=True, eq=False)

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from docproc.document.markup import escape
-from docproc.geometry import Box, enclose
+from docproc.geometry import Box, enclose, runs
 from docproc.sketch.marks import Glyph
 
 Script = Literal["", "sub", "sup"]
@@ -92,11 +92,7 @@ class Line:
 
     def split(self, gap_em: float) -> list["Line"]:
         """Cut at every gap between words that is wider than this."""
-        parts = [[self.words[0]]]
-        for word in self.words[1:]:
-            if word.begin - parts[-1][-1].end > gap_em * self.size:
-                parts.append([])
-            parts[-1].append(word)
+        parts = runs(self.words, lambda left, right: right.begin - left.end > gap_em * self.size)
         return [self] if len(parts) == 1 else [self.part(words) for words in parts]
 
 
@@ -109,10 +105,10 @@ def space_between(left: Run, right: Run) -> Run:
 def runs_of(words: Iterable[Word]) -> list[Run]:
     found: list[Run] = []
     for word in words:
-        runs = word.runs()
+        own = word.runs()
         if found:
-            found.append(space_between(found[-1], runs[0]))
-        found += runs
+            found.append(space_between(found[-1], own[0]))
+        found += own
     return found
 
 

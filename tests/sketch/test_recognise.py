@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from docproc.sketch.recognise import is_class, metrics, recognise, spread
+from docproc.sketch.recognise import is_class, metrics, recognise
 from docproc.sketch.recognise.bitmap import normalise
 from docproc.sketch.recognise.network import classify
 from tests.sketch.outlines import ink_of
@@ -58,7 +58,6 @@ def test_the_place_on_the_line_settles_look_alikes(drawn, meant):
 def test_metrics_are_those_of_ordinary_type():
     assert metrics("H").top == pytest.approx(0.69, abs=0.03)
     assert metrics("p").bottom == pytest.approx(-0.21, abs=0.03)
-    assert 0 < spread("x").top < 0.06
     assert is_class("μ") and not is_class("中") and not is_class("touching")
 
 

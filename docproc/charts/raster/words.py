@@ -270,7 +270,6 @@ def _line(words: list[list[_Letter]], baseline: float, size: float, crop: Crop, 
             colour=colour,
             origin="ocr",
             candidates=((letter.text, round(letter.confidence, 3)),),
-            tolerance=picture.tolerance,
         )
 
     colour = ink_colour(crop.samples)

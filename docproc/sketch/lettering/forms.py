@@ -11,7 +11,7 @@ import numpy as np
 from docproc.geometry import Box, Point, enclose
 from docproc.sketch.lettering.pieces import Contour, Piece
 from docproc.sketch.marks import Image, Pixels
-from docproc.sketch.recognise import Reading, recognise
+from docproc.sketch.recognise import Reading, implied_setting, recognise
 
 DRAWING_PX = 96
 SUBPIXEL_BITS = 2
@@ -35,6 +35,9 @@ class Form:
     @property
     def traced(self) -> bool:
         return isinstance(self.pieces[0].source, Image)
+
+    def implied(self, text: str) -> tuple[float, float]:
+        return implied_setting(self.box, text, self.reading.italic)
 
     def painted_beside(self, other: "Form") -> bool:
         """Whether the file paints the two in one go or one after the other, as it does the letters of a word."""

@@ -39,7 +39,6 @@ MAX_PART_OFFSET = 0.12
 """These three are in extents of the larger part."""
 MAX_RANKS_APART = 3
 
-MIN_TOUCHING_CHANCE = 0.3
 MIN_LETTER_WIDTH = 0.16
 MAX_LETTER_WIDTH = 1.9
 MAX_CUT_INK = 0.45

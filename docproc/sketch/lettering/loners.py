@@ -10,7 +10,7 @@ from docproc.geometry import Box, Point, bounds, enclose, runs
 from docproc.sketch.lettering.forms import read_forms
 from docproc.sketch.lettering.joining import join_parts
 from docproc.sketch.lettering.pieces import Piece
-from docproc.sketch.lettering.rows import STICKS, Row, implied
+from docproc.sketch.lettering.rows import STICKS, Row
 from docproc.sketch.marks import Image, Shape
 from docproc.sketch.recognise import metrics
 from docproc.sketch.sketch import Sketch
@@ -123,7 +123,7 @@ def lone_stems(free: list[Piece], rows: list[Row], drawing: Surroundings) -> Ite
             bars.append(piece)
     forms = read_forms([(bar,) for bar in bars], 0)
     for numeral in runs(forms, lambda first, second: first.box.gap_to(second.box) > 0.4 * first.box.height):
-        row = Row(numeral, *implied(numeral[0], "I"), 0)
+        row = Row(numeral, *numeral[0].implied("I"), 0)
         if not _is_bond(row, rows, free, drawing):
             yield row
 

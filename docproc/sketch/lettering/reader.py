@@ -5,19 +5,19 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
 
-from docproc.geometry import bounds
 from docproc.sketch.lettering.crowds import without_crowds
 from docproc.sketch.lettering.directions import find_rows
 from docproc.sketch.lettering.forms import read_forms
-from docproc.sketch.lettering.joining import MIN_TOUCHING_CHANCE, cut_touching
+from docproc.sketch.lettering.joining import cut_touching
 from docproc.sketch.lettering.loners import Surroundings, credible_rows, lone_stems, stray_bitmaps
 from docproc.sketch.lettering.pieces import Piece, picture_pieces, shape_pieces
 from docproc.sketch.lettering.rows import Row
 from docproc.sketch.lettering.spelling import spell
 from docproc.sketch.lettering.tiles import whole_pictures
-from docproc.sketch.marks import Image, Shape
+from docproc.sketch.marks import Image, Shape, box_of
 from docproc.sketch.sketch import Sketch
 
+MIN_TOUCHING_CHANCE = 0.3
 MAX_ECHO_SHIFT = 0.08
 """Of the shorter side of the box."""
 MIN_READ_INK = 0.75
@@ -111,8 +111,8 @@ def _remaining_shapes(shapes: list[Shape], read: set[Piece], echoes: dict[Shape,
     for shape in shapes:
         if not (numbers := taken.get(shape)):
             remaining.append(shape)
-        elif paths := tuple(path for number, path in enumerate(shape.paths) if number not in numbers):
-            box = bounds(point for path in paths for point in path.points)
-            if visible := box.intersection(shape.box):
-                remaining.append(replace(shape, paths=paths, box=visible))
+            continue
+        paths = tuple(path for number, path in enumerate(shape.paths) if number not in numbers)
+        if paths and (visible := box_of(paths).intersection(shape.box)):
+            remaining.append(replace(shape, paths=paths, box=visible))
     return remaining

@@ -64,14 +64,6 @@ def _assess(reading: Reading, place: tuple[int, int, int]) -> tuple[float, Readi
     return reading.chance_in_place(top, bottom, width), reading.placed(top, bottom, width)
 
 
-def implied(form: Form, text: str) -> tuple[float, float]:
-    """The baseline and size at which the form is this character."""
-    typical = metrics(text, form.reading.italic)
-    by_width = typical.top - typical.bottom < typical.width / 2
-    size = form.box.width / typical.width if by_width else form.box.height / (typical.top - typical.bottom)
-    return form.box.centre[1] + size * (typical.top + typical.bottom) / 2, size
-
-
 class Setter:
     """Hands out each form to at most one row."""
 
@@ -109,7 +101,7 @@ class Setter:
         options = []
         for text, chance in seed.reading.candidates:
             if chance >= 0.02 and (text.isalnum() or text in SIGNS_THAT_LEAD):
-                baseline, size = implied(seed, text)
+                baseline, size = seed.implied(text)
                 seen = sum(self._sizes.get(_size_step(size) + step, 0) for step in (-1, 0, 1)) / total
                 capital = 1 if text.islower() else 2
                 options.append((chance * capital * (UNSEEN_SIZE_WEIGHT + seen), baseline, size))
@@ -233,7 +225,7 @@ def _square_cut(form: Form) -> bool:
 def _refit(row: Row) -> None:
     if len(row.forms) < 2:
         return
-    estimates = [implied(form, text) for form in row.forms if (text := row.reading(form).text).isalnum()]
+    estimates = [form.implied(text) for form in row.forms if (text := row.reading(form).text).isalnum()]
     if estimates:
         row.baseline = median(baseline for baseline, _ in estimates)
         row.size = median(size for _, size in estimates)

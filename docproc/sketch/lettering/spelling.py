@@ -7,10 +7,9 @@ from docproc.geometry import enclose, runs
 from docproc.sketch.lettering.forms import Form, to_page
 from docproc.sketch.lettering.rows import Row
 from docproc.sketch.marks import Glyph, Shape
-from docproc.sketch.recognise import Reading, metrics, stem_letter
+from docproc.sketch.recognise import Reading, pen_span, stem_letter
 
 MIN_SPACE_EM = 0.14
-BITMAP_TOLERANCE_PT = 0.15
 LOOK_ALIKES = "lI|O0"
 GREEK_LIKE_LATIN = "υνικγρχη"
 IN_DOUBT = frozenset(f"{LOOK_ALIKES}{GREEK_LIKE_LATIN}1´")
@@ -21,14 +20,11 @@ def spell(rows: list[Row]) -> list[Glyph]:
     return [glyph for row in rows for glyph in _spell_row(row, by_rank)]
 
 
-def _pen_span(form: Form, text: str, size: float) -> tuple[float, float]:
-    typical = metrics(text, form.reading.italic)
-    return form.box.x0 - typical.left * size, form.box.x1 + (typical.advance - typical.left - typical.width) * size
-
-
 def _spell_row(row: Row, by_rank: dict[int, Form]) -> Iterator[Glyph]:
     readings = [row.reading(form) for form in row.forms]
-    spans = [_pen_span(form, each.text, row.size) for form, each in zip(row.forms, readings, strict=True)]
+    spans = [
+        pen_span(form.box, each.text, each.italic, row.size) for form, each in zip(row.forms, readings, strict=True)
+    ]
 
     def spaced(before: int, after: int) -> bool:
         # A script may fill the gap, and it is painted just before the next letter.
@@ -94,5 +90,4 @@ def _glyph(row: Row, form: Form, reading: Reading, span: tuple[float, float], bo
         order=source.order,
         origin="outline" if isinstance(source, Shape) else "bitmap",
         candidates=reading.candidates,
-        tolerance=source.tolerance if isinstance(source, Shape) else BITMAP_TOLERANCE_PT,
     )

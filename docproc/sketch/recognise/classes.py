@@ -8,12 +8,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from docproc.geometry import Box
+
 Numbers = NDArray[np.float64]
 
 NOT_A_GLYPH, TOUCHING, FIRST_CHARACTER = 0, 1, 2
 """Indices of classes: two that are no characters, then the characters."""
+UNKNOWN = "\ufffd"
+"""Stands for a character that cannot be read, and names the class of all other letters."""
 MARKERS = frozenset("■□●○▲△▼▽◆◇◀▶★☆")
-TOP, BOTTOM, LEFT, WIDTH, ADVANCE = range(5)
+TOP, BOTTOM, WIDTH = 0, 1, 3
+"""Indices of fields of Metrics."""
 STEMS = (("l", 0.1227), ("I", 0.1323), ("I", 0.1351), ("l", 0.1917), ("l", 0.195), ("I", 0.2019), ("I", 0.2089))
 """Width over height in Arial and Helvetica, regular and bold, whose l and I differ in nothing else."""
 MAX_STEM_ERROR = 0.0025
@@ -57,9 +62,18 @@ def metrics(character: str, italic: bool = False) -> Metrics:
     return Metrics(*classes().means[int(italic), classes().numbers[character]].tolist())
 
 
-def spread(character: str, italic: bool = False) -> Metrics:
-    """The standard deviation of each of a character's metrics between fonts."""
-    return Metrics(*classes().spreads[int(italic), classes().numbers[character]].tolist())
+def implied_setting(ink: Box, character: str, italic: bool) -> tuple[float, float]:
+    """The baseline and the font size at which level ink is this character."""
+    typical = metrics(character, italic)
+    by_width = typical.top - typical.bottom < typical.width / 2
+    size = ink.width / typical.width if by_width else ink.height / (typical.top - typical.bottom)
+    return ink.centre[1] + size * (typical.top + typical.bottom) / 2, size
+
+
+def pen_span(ink: Box, character: str, italic: bool, size: float) -> tuple[float, float]:
+    """Where the pen starts and ends for level ink that is this character."""
+    typical = metrics(character, italic)
+    return ink.x0 - typical.left * size, ink.x1 + (typical.advance - typical.left - typical.width) * size
 
 
 def stem_letter(thickness: float) -> str | None:

@@ -77,7 +77,7 @@ class Reading:
 
     def chance_in_place(self, top: float, bottom: float, width: float) -> float:
         """The probability of a character, discounted as far as ink in this place is unusual for it."""
-        fits = fit_to_place(top, bottom, width, self.italic)
+        fits = _fit_to_place(top, bottom, width, self.italic)
         return float(self._shared[FIRST_CHARACTER:] @ fits[FIRST_CHARACTER:])
 
     def favouring(self, weights: Mapping[str, float]) -> "Reading":
@@ -92,12 +92,12 @@ class Reading:
 
         `tolerance` is the error of the measurements in em, and `floor` the weight that a class keeps in any place.
         """
-        weights = self._shared * fit_to_place(top, bottom, width, self.italic, tolerance) + floor * self.probabilities
+        weights = self._shared * _fit_to_place(top, bottom, width, self.italic, tolerance) + floor * self.probabilities
         return Reading(weights / weights.sum(), self.bold, self.italic)
 
 
 @lru_cache(maxsize=1024)
-def fit_to_place(top: float, bottom: float, width: float, italic: bool, tolerance: float = 0.0) -> Numbers:
+def _fit_to_place(top: float, bottom: float, width: float, italic: bool, tolerance: float = 0.0) -> Numbers:
     """How well ink in this place suits each class, from 1 (typical) towards 0.
 
     The tails are heavy, since fonts stray further than a normal distribution allows. Width counts loosely: condensed

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from docproc.geometry import Box, connected_groups, turn_box
+from docproc.geometry import Box, connected_groups, enclose, turn_box
 from docproc.sketch.marks import Pixels
 
 Boxes = NDArray[np.float64]
@@ -60,9 +60,7 @@ def _tight(ink: Pixels, left: float, top: float) -> Piece:
 def united(pieces: list[Piece]) -> Piece:
     if len(pieces) == 1:
         return pieces[0]
-    box = pieces[0].box
-    for piece in pieces[1:]:
-        box = box.union(piece.box)
+    box = enclose(piece.box for piece in pieces)
     ink = np.zeros((int(box.height) + 2, int(box.width) + 2), np.uint8)
     for piece in pieces:
         x, y = int(piece.box.x0 - box.x0), int(piece.box.y0 - box.y0)
@@ -142,7 +140,6 @@ class Survey:
     letters: int
     em: float
     """In pixels."""
-    sideways: bool
     skew: float
     """In degrees clockwise as displayed."""
     grain: float
@@ -170,7 +167,7 @@ def survey(mask: Pixels) -> Survey | None:
     em = float(tallest[order][np.searchsorted(weights, 0.45 * weights[-1])]) / TALL_LETTER_EM
     letters = boxes[np.concatenate(words)]
     skew = _skew(letters, em)
-    return Survey(len(letters), em, sideways, -skew if sideways else skew, _grain(blots, mask.shape, em))
+    return Survey(len(letters), em, -skew if sideways else skew, _grain(blots, mask.shape, em))
 
 
 def _grain(blots: Blots, shape: tuple[int, ...], em: float) -> float:

@@ -89,7 +89,7 @@ def _glyphs(characters: list[Character], corners: Corners, quarters: int, size: 
 
 
 def read_detected(grey: Pixels, reader: LineReader) -> list[Glyph]:
-    """None unless there are long lines, since the detector takes atom labels for text too."""
+    """Nothing unless there are long lines, since the detector takes atom labels for text too."""
     found = _detect(grey)
     steep = sum(_sides(corners)[1] for corners in found) > sum(_sides(corners)[0] for corners in found)
     lines = [np.roll(corners, int(steep), axis=0) for corners in found]

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from docproc.geometry import Box, runs, turn_box
-from docproc.sketch.marks import BLACK, Colour, Glyph, Image, Path, Pixels, Shape
+from docproc.sketch.marks import BLACK, Colour, Glyph, Image, Pixels, Shape, rectangle
 from docproc.sketch.scan.blots import Piece, survey
 from docproc.sketch.scan.detected import read_detected
 from docproc.sketch.scan.ink import quick_mask
@@ -116,8 +116,7 @@ def _quarters_to_upright(glyphs: list[Glyph], page: Box) -> int:
 
 
 def _rectangle(box: Box, colour: Colour, tolerance: float) -> Shape:
-    corners = ((box.x0, box.y0), (box.x1, box.y0), (box.x1, box.y1), (box.x0, box.y1))
-    return Shape((Path(corners, True),), box, True, colour, origin="raster", tolerance=tolerance)
+    return Shape((rectangle(box),), box, True, colour, origin="raster", tolerance=tolerance)
 
 
 def _scan(page: Sketch, pose: Pose, shape: tuple[int, ...], parts: Parts, glyphs: list[Glyph]) -> Scan | None:
@@ -147,7 +146,6 @@ def _scan(page: Sketch, pose: Pose, shape: tuple[int, ...], parts: Parts, glyphs
             size=glyph.size * across,
             angle=(glyph.angle - 90 * quarters) % 360,
             order=order,
-            tolerance=across,
         )
         for order, glyph in enumerate(glyphs, 1)
     ]

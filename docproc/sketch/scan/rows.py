@@ -7,7 +7,7 @@ from statistics import median_low
 import numpy as np
 
 from docproc.geometry import Box, connected_groups, enclose, runs
-from docproc.sketch.scan.blots import TALL_LETTER_EM, Piece, chains, united
+from docproc.sketch.scan.blots import TALL_LETTER_EM, Boxes, Piece, chains, united
 
 MIN_BODY_EM = 0.27
 """Lower pieces are dots, commas and dashes, which follow the letters beside them."""
@@ -51,7 +51,7 @@ def _row(pieces: list[Piece], em: float) -> Row:
     return Row(pieces, baseline, rise / (0.5 if only_small_letters else TALL_LETTER_EM))
 
 
-def _boxes(pieces: list[Piece]) -> np.ndarray[tuple[int, ...], np.dtype[np.float64]]:
+def _boxes(pieces: list[Piece]) -> Boxes:
     return np.array([piece.box for piece in pieces], np.float64).reshape(-1, 4)
 
 

@@ -82,7 +82,7 @@ def _has_peaks(rules: list[Box], em: float) -> bool:
 
 
 def _lattice(own: Pixels, em: float) -> tuple[list[Box], Pixels]:
-    """The rules in a blot and their pixels. None, if it is a drawing that merely has straight parts."""
+    """The rules in a blot and their pixels. No rules if it is a drawing that merely has straight parts."""
     long = _runs(own, MIN_LENGTH_EM * em, True)
     if not long.any() and own.shape[0] < MIN_LENGTH_EM * em:
         return [], own

@@ -5,12 +5,11 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from docproc.sketch.recognise import Reading
+from docproc.sketch.recognise import UNKNOWN, Reading
 from docproc.sketch.scan.letters import Letter, metrics_of
 from docproc.sketch.words import Script
 
 DASHES = frozenset("-–—−_")
-LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
 MAX_HYPHEN_EM = 0.4
 MIN_EM_DASH_EM = 0.76
 MAX_LETTER_GAP_EM = 0.18
@@ -126,9 +125,10 @@ def scripts_of(letters: list[Letter], places: list[Place]) -> list[Script]:
 
 def _in_place(shape: Reading, place: Place) -> Reading:
     """Judged as full-size type, or as a script where it lies like one."""
-    if (place.bottom > 0.22 and place.top - place.bottom > 0.33) or (place.top < 0.38 and place.bottom < -0.09):
-        return shape if place.top - place.bottom > 0.3 else shape.placed(*place, tolerance=0.03, floor=0.001)
-    return shape.placed(*place, tolerance=0.03, floor=0.001)
+    height = place.top - place.bottom
+    raised = place.bottom > 0.22 and height > 0.33
+    lowered = place.top < 0.38 and place.bottom < -0.09 and height > 0.3
+    return shape if raised or lowered else shape.placed(*place, tolerance=0.03, floor=0.001)
 
 
 def _settle_unread(letter: Letter, place: Place, between_digits: bool) -> None:
@@ -141,7 +141,7 @@ def _settle_unread(letter: Letter, place: Place, between_digits: bool) -> None:
     elif letter.shape and max(height, place.width) > 0.085:
         text, chance = _in_place(letter.shape, place).candidates[0]
         small = max(height, place.width) < 0.25
-        if chance > (MIN_SHAPE_CHANCE if small else 0.4) and (text in ".,·′’°" or not small) and text != "\ufffd":
+        if chance > (MIN_SHAPE_CHANCE if small else 0.4) and (text in ".,·′’°" or not small) and text != UNKNOWN:
             letter.text, letter.confidence = text, min(chance, UNREAD_CONFIDENCE)
 
 
@@ -155,14 +155,12 @@ def _settle_by_shape(letter: Letter, shape: Reading, place: Place, in_word: bool
         letter.confidence = min(letter.confidence, UNCONFIRMED_CONFIDENCE)
     placed = shape if shape.text in _GREEK and place.bottom < 0.1 else _in_place(shape, place)
     text, chance = placed.candidates[0]
-    if text in (letter.text, "\ufffd") or chance < 0.5 or placed.chance_of([letter.text]) > 0.1 * chance:
+    if text in (letter.text, UNKNOWN) or chance < 0.5 or placed.chance_of([letter.text]) > 0.1 * chance:
         return
     if letter.text in TAKEN_FOR.get(text, "") and not (in_word and letter.text.isalpha()):
         letter.text, letter.rival = text, letter.text
     elif chance < MIN_SHAPE_CHANCE:
         return
-    elif text in LIGATURES and letter.text == "f":
-        letter.text = LIGATURES[text]
     elif letter.confidence < MAX_OVERRULED_CONFIDENCE:
         letter.text, letter.rival = text, letter.text
     elif letter.text.isdigit() and text.isdigit():

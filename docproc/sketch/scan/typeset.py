@@ -149,7 +149,6 @@ def _glyphs(word: _Word, spaced: bool) -> list[Glyph]:
             space_before=spaced and not glyphs,
             origin="ocr",
             candidates=((letter.text, confidence), *rival),
-            tolerance=1.0,
         )
         glyphs.append(glyph)
     return glyphs

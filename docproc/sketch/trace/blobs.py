@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from docproc.geometry import Box, Point, enclose
 from docproc.sketch.marks import Pixels
@@ -117,3 +118,10 @@ def neighbours(boxes: Sequence[Box], reach: float) -> list[tuple[int, int]]:
         first = int(order[i])
         pairs += [(min(first, other), max(first, other)) for other in order[i + 1 : stop][near].tolist()]
     return sorted(pairs)
+
+
+def gaps(blobs: list[Blob], others: list[Blob]) -> NDArray[np.float64]:
+    """Between the boxes of each blob and each of the others."""
+    a, b = np.array([blob.box for blob in blobs], float)[:, None], np.array([blob.box for blob in others])[None]
+    apart: NDArray[np.float64] = np.maximum(a[..., :2] - b[..., 2:], b[..., :2] - a[..., 2:]).max(axis=2).clip(0)
+    return apart

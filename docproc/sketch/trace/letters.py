@@ -11,7 +11,7 @@ import numpy as np
 
 from docproc.geometry import Box
 from docproc.sketch.marks import Pixels
-from docproc.sketch.recognise import Reading, metrics, recognise
+from docproc.sketch.recognise import Reading, implied_setting, recognise
 from docproc.sketch.recognise.classes import FIRST_CHARACTER, Numbers, classes
 from docproc.sketch.trace.blobs import Blob
 
@@ -38,7 +38,7 @@ SAME_HEIGHT = 0.13
 @cache
 def _prior() -> Numbers:
     """Drawings are lettered in ASCII, so a shape that is nearly a Latin letter is taken for that."""
-    usual = set(ALPHANUMERIC + SIGNS + MARKS) | {"ﬁ", "ﬂ"}
+    usual = set(ALPHANUMERIC + SIGNS + MARKS)
     return np.array(
         [1 if i < FIRST_CHARACTER or name in usual else RARE_WEIGHT for i, name in enumerate(classes().names)]
     )
@@ -72,7 +72,7 @@ class Letter:
     @cached_property
     def chance(self) -> float:
         """That it is a letter, a digit or a sign that is larger than a dot or a dash."""
-        return self.chance_of(ALPHANUMERIC + SIGNS) + self.reading.chance_of(("ﬁ", "ﬂ"))
+        return self.chance_of(ALPHANUMERIC + SIGNS)
 
     @cached_property
     def plain(self) -> bool:
@@ -84,11 +84,7 @@ class Letter:
         return not flagged and (self.chance_of(STICKS) > 0.2 or self.chance < SURE)
 
     def implied(self, text: str) -> tuple[float, float]:
-        """The baseline and the font size at which it is this character."""
-        typical, box = metrics(text, self.reading.italic), self.box
-        by_width = typical.top - typical.bottom < typical.width / 2
-        size = box.width / typical.width if by_width else box.height / (typical.top - typical.bottom)
-        return box.centre[1] + size * (typical.top + typical.bottom) / 2, size
+        return implied_setting(self.box, text, self.reading.italic)
 
 
 class Reader(NamedTuple):

@@ -72,8 +72,8 @@ class Picture:
         unread: list[Box] = []
         for marks in trace_plate(self.plate, exposure):
             tolerance = self._step * max(TOLERANCE_PX, TOLERANCE_PENS * marks.scale.pen)
-            shapes += [self._shape(line, order, self._step, tolerance) for order, line in enumerate(marks.lines)]
-            glyphs += [self._glyph(glyph, self._step, tolerance) for glyph in marks.glyphs]
+            shapes += [self._shape(line, order, tolerance) for order, line in enumerate(marks.lines)]
+            glyphs += map(self._glyph, marks.glyphs)
             unread += map(self._box, marks.unread)
         return Tracing(replace(self.source, shapes=shapes, glyphs=glyphs, images=[]), unread)
 
@@ -85,23 +85,22 @@ class Picture:
     def _box(self, box: Box) -> Box:
         return Box(*self._point((box.x0, box.y0)), *self._point((box.x1, box.y1)))
 
-    def _shape(self, mark: Stroke | Fill, order: int, step: float, tolerance: float) -> Shape:
+    def _shape(self, mark: Stroke | Fill, order: int, tolerance: float) -> Shape:
         points = tuple(map(self._point, mark.points))
         if isinstance(mark, Fill):
             path, width = Path(points, True), 0.0
         else:
-            path, width = Path(points, mark.closed, mark.curved), float(mark.width) * step
+            path, width = Path(points, mark.closed, mark.curved), float(mark.width) * self._step
         filled = isinstance(mark, Fill)
         return Shape((path,), bounds(points), filled, width=width, order=order, origin="raster", tolerance=tolerance)
 
-    def _glyph(self, glyph: Glyph, step: float, tolerance: float) -> Glyph:
+    def _glyph(self, glyph: Glyph) -> Glyph:
         return replace(
             glyph,
             box=self._box(glyph.box),
             start=self._point(glyph.start),
-            advance=glyph.advance * step,
-            size=glyph.size * step,
-            tolerance=tolerance,
+            advance=glyph.advance * self._step,
+            size=glyph.size * self._step,
         )
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from docproc.geometry import Box, bounds, connected_groups, enclose
 from docproc.sketch.trace.blobs import Blob, cropped, find_blobs, joined, neighbours
 from docproc.sketch.trace.letters import ALPHANUMERIC, STICKS, SURE, Letter, Reader
-from docproc.sketch.trace.segments import Scale, Segment
+from docproc.sketch.trace.segments import Scale, Segment, cosine_at
 
 # Lengths are in heights of a capital.
 MAX_BREAK = 0.14
@@ -268,7 +268,7 @@ def _is_corner(knot: list[Segment], scale: Scale) -> bool:
     """Short bonds that meet as bonds do. Letters have curves, crossbars or sharper angles."""
     arms = [each for each in knot if each.length > 2 * scale.pen]
     cosines = [
-        first.away_from(node)[0] * second.away_from(node)[0] + first.away_from(node)[1] * second.away_from(node)[1]
+        cosine_at(first, second, node)
         for first, second in combinations(arms, 2)
         for node in set(first.nodes) & set(second.nodes)
     ]

@@ -8,7 +8,6 @@ from docproc.sketch.recognise import Reading, metrics
 from docproc.sketch.trace.letters import LIKELY, STICKS, SURE, Letter
 
 TWO_SIZED = "cCoO0sSvVwWxXzZpPuUkKjJyYlI1i"
-DASHES = "-–−—_¯"
 CAPITAL_EM = 0.7
 MAX_GAP_EM = 1.0
 MAX_STEM_GAP_EM = 0.27
@@ -51,7 +50,7 @@ class Setter:
         """The surest and largest go first, so that they settle the case of the others."""
         for seed in sorted(seeds, key=lambda each: (_tier(each, heights), -each.box.height)):
             if seed not in self.taken:
-                self.add_row(Row([seed], *seed.implied(_likeliest(seed, heights))))
+                self.add_row(Row([seed], *seed.implied(_likeliest(seed))))
 
     def add_row(self, row: Row) -> None:
         self.taken.update(row.letters)
@@ -94,7 +93,7 @@ def _tier(letter: Letter, heights: list[float]) -> int:
     return int(letter.text in TWO_SIZED and not full)
 
 
-def _likeliest(seed: Letter, heights: list[float]) -> str:
+def _likeliest(seed: Letter) -> str:
     """Alone, a letter whose cases look alike is a capital."""
     text = next((text for text, _ in seed.reading.candidates if text.isalnum() or text in "()[]+%*⊕⊖®±"), "O")
     return text.upper() if text in "cosvwxzpu" else text

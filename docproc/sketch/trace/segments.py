@@ -65,7 +65,8 @@ class Segment:
         return self.way if self.nodes[0] == node else (-self.way[0], -self.way[1])
 
 
-def _cosine(first: Segment, second: Segment, node: int) -> float:
+def cosine_at(first: Segment, second: Segment, node: int) -> float:
+    """Of the angle between two segments that meet at a node."""
     u, v = first.away_from(node), second.away_from(node)
     return u[0] * v[0] + u[1] * v[1]
 
@@ -159,12 +160,12 @@ def _continues(first: Segment, second: Segment, node: int, scale: Scale) -> bool
     short, long = sorted((first, second), key=lambda each: each.length)
     stub = short.length < 0.35 * scale.unit
     reach = max(1.5, (0.9 if stub else 0.6) * scale.pen, (1.5 if stub else 1) * MAX_WOBBLE_UNITS * scale.unit)
-    if _cosine(first, second, node) > -0.8:
+    if cosine_at(first, second, node) > -0.8:
         return False
     if max(long.aside(short.a), long.aside(short.b)) < reach:
         return True
     near = short.a if short.nodes[0] == node else short.b
-    return _cosine(first, second, node) < -MIN_STRAIGHT_COSINE and long.aside(near) < reach
+    return cosine_at(first, second, node) < -MIN_STRAIGHT_COSINE and long.aside(near) < reach
 
 
 def _passes_through(first: Segment, second: Segment, loose: set[int], scale: Scale) -> bool:
@@ -221,9 +222,9 @@ def _meet(node: int, meeting: list[Segment], scale: Scale) -> None:
     """Moves the ends to their corner. Lines that run side by side keep their distance."""
     ends = [each.a if each.nodes[0] == node else each.b for each in meeting]
     guess = sum(x for x, _ in ends) / len(ends), sum(y for _, y in ends) / len(ends)
-    pairs = [pair for pair in combinations(meeting, 2) if _cosine(*pair, node) > MIN_PARALLEL_COSINE]
+    pairs = [pair for pair in combinations(meeting, 2) if cosine_at(*pair, node) > MIN_PARALLEL_COSINE]
     singles = [each for each in meeting if not any(each in pair for pair in pairs)]
-    angled = any(abs(_cosine(*pair, node)) < MIN_PARALLEL_COSINE for pair in combinations(singles, 2))
+    angled = any(abs(cosine_at(*pair, node)) < MIN_PARALLEL_COSINE for pair in combinations(singles, 2))
     corner = _nearest_point(singles if angled else meeting, guess)
     if math.dist(corner, guess) > 0.3 * scale.unit + scale.pen:
         corner = guess

@@ -8,7 +8,7 @@ import numpy as np
 from docproc.geometry import connected_groups, enclose, runs
 from docproc.sketch.lines import MAX_DROP_EM, MAX_RISE_EM, MAX_SCRIPT_SIZE, MAX_WORD_GAP_EM
 from docproc.sketch.marks import Glyph
-from docproc.sketch.recognise import Reading, metrics
+from docproc.sketch.recognise import Reading, pen_span
 from docproc.sketch.recognise.classes import classes
 from docproc.sketch.trace.blobs import neighbours
 from docproc.sketch.trace.letters import Letter
@@ -17,7 +17,6 @@ from docproc.sketch.trace.rows import Row, is_slash
 MIN_SPACE_EM = 0.3
 """Between the ink of two letters."""
 LOOK_ALIKES = "lI|O01"
-LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 MIN_STEM_EM = 0.55
 SAME_BASELINE_EM = 0.08
 MIN_BOLD_STEM_EM = 0.12
@@ -100,15 +99,13 @@ def _one_of(reading: Reading, likely: str, other: str) -> Reading:
 
 
 def _glyph(row: Row, letter: Letter, reading: Reading, bold: bool) -> Glyph:
-    typical, box = metrics(reading.text, reading.italic), letter.box
-    start = box.x0 - typical.left * row.size
-    end = box.x1 + (typical.advance - typical.left - typical.width) * row.size
+    start, end = pen_span(letter.box, reading.text, reading.italic, row.size)
     # Its place may rule out every reading but one, without making that one any more like the ink.
     trust = (1.0 if letter.plain else min(1.0, 0.3 + letter.chance)) * (REPAIRED_TRUST if letter.repaired else 1)
-    candidates = tuple((text.translate(LIGATURES), round(trust * chance, 3)) for text, chance in reading.candidates)
+    candidates = tuple((text, round(trust * chance, 3)) for text, chance in reading.candidates)
     return Glyph(
         candidates[0][0],
-        box,
+        letter.box,
         (start, row.baseline),
         end - start,
         row.size,

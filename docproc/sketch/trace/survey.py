@@ -11,9 +11,9 @@ import cv2
 import numpy as np
 
 from docproc.geometry import Box
-from docproc.sketch.trace.blobs import Blob
-from docproc.sketch.trace.segments import Scale, Segment, find_segments
-from docproc.sketch.trace.thinning import Chain, Floats
+from docproc.sketch.trace.blobs import Blob, gaps
+from docproc.sketch.trace.segments import Scale, Segment, cosine_at, find_segments
+from docproc.sketch.trace.thinning import Chain
 
 MIN_DRAWING_PENS = 15
 MAX_DRAWING_DENSITY = 0.3
@@ -141,13 +141,6 @@ def _is_convincing(arms: list[list[Segment]]) -> bool:
     return max(map(len, arms)) >= MIN_CONVINCING_ARMS or sum(len(own) > 2 for own in arms) >= 3
 
 
-def gaps(blobs: list[Blob], others: list[Blob]) -> Floats:
-    """Between the boxes of each blob and each of the others."""
-    a, b = np.array([blob.box for blob in blobs], float)[:, None], np.array([blob.box for blob in others])[None]
-    apart: Floats = np.maximum(a[..., :2] - b[..., 2:], b[..., :2] - a[..., 2:]).max(axis=2).clip(0)
-    return apart
-
-
 def _arms(segments: list[Segment], pen: float) -> list[Segment]:
     """The segments that meet another of their length as bonds do."""
     meeting = defaultdict(list)
@@ -157,9 +150,8 @@ def _arms(segments: list[Segment], pen: float) -> list[Segment]:
     found: list[Segment] = []
     for node, arms in meeting.items():
         for first, second in combinations(arms, 2):
-            u, v = first.away_from(node), second.away_from(node)
             alike = abs(math.log(first.length / second.length)) < math.log(MAX_ARM_RATIO)
-            if alike and CORNER_COSINES[0] < u[0] * v[0] + u[1] * v[1] < CORNER_COSINES[1]:
+            if alike and CORNER_COSINES[0] < cosine_at(first, second, node) < CORNER_COSINES[1]:
                 found += first, second
     return list(dict.fromkeys(found))
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from docproc.geometry import Box
 from docproc.sketch.marks import Glyph, Pixels
-from docproc.sketch.trace.blobs import Blob, find_blobs
+from docproc.sketch.trace.blobs import Blob, find_blobs, gaps
 from docproc.sketch.trace.hashes import find_hashes, redrawn
 from docproc.sketch.trace.ink import Exposure, Plate, expose
 from docproc.sketch.trace.letters import SURE, Letter, Reader, capital_heights
@@ -16,7 +16,7 @@ from docproc.sketch.trace.lines import bridged, dashes, left_over, trace_lines
 from docproc.sketch.trace.marks import Fill, Stroke
 from docproc.sketch.trace.segments import Scale, Segment, straight_pieces
 from docproc.sketch.trace.spelling import spell
-from docproc.sketch.trace.survey import Territory, gaps, survey
+from docproc.sketch.trace.survey import Territory, survey
 from docproc.sketch.trace.text import Page, read_text
 from docproc.sketch.trace.thinning import Chain, centre_lines
 

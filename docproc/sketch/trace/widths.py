@@ -85,7 +85,7 @@ def _trend(widths: Floats, pen: float) -> tuple[float, float]:
 def _thick_marks(
     a: Point, b: Point, span: tuple[int, int], slope: float, level: float, scale: Scale
 ) -> list[Stroke | Fill]:
-    """For a thick stretch that widens towards b, if at all. None where it is neither a wedge nor bold."""
+    """For a thick stretch that widens towards b, if at all. Nothing where it is neither a wedge nor bold."""
     way, length, rest = way_to(a, b), math.dist(a, b), MIN_REST_UNITS * scale.unit
     start, stop = float(span[0]), float(span[1])
     broad = level + slope * (stop - start)
