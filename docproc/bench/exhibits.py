@@ -8,7 +8,7 @@ from pathlib import Path
 from docproc.bench.loading import Faults
 from docproc.bench.problem import Pdf, Picture, Problem
 from docproc.document import Document, Figure, Table
-from docproc.document.frames import flat_text
+from docproc.document.markup import flat_text
 from docproc.errors import DocprocError, InputError
 from docproc.export.folder import load
 from docproc.options import Options

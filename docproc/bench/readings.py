@@ -9,7 +9,7 @@ from docproc.bench.folder import RunFolder
 from docproc.bench.records import Description, Section, StoredReading
 from docproc.describe import completeness
 from docproc.document import Block, Document, Figure
-from docproc.document.frames import flat_text
+from docproc.document.markup import flat_text
 from docproc.export.blocks import block_markdown
 from docproc.export.order import reading_order
 from docproc.export.tables import table_markdown

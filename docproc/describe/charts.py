@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from docproc.describe.form import Trace
 from docproc.document import Axis, Chart, DataPoint, Series
-from docproc.document.frames import flat_text
+from docproc.document.chart import named_axes
+from docproc.document.markup import flat_text
 
 MAX_POINTS = 60
 """For each series. A drawn curve has thousands."""
@@ -72,8 +73,7 @@ def _axis(axis: Axis) -> str:
 
 
 def axes_of(chart: Chart) -> tuple[tuple[str, str], ...]:
-    named = (("x", chart.x_axis), ("y", chart.y_axis), ("second y", chart.y2_axis))
-    return tuple((name, _axis(axis)) for name, axis in named if axis)
+    return tuple((name, _axis(axis)) for name, axis in named_axes(chart))
 
 
 def kind_of(chart: Chart) -> str:

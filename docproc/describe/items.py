@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 from docproc.describe.charts import axes_of, kind_of, trace_of
 from docproc.describe.form import Form, Gap, Grid, Plot, Statement, Step, Structure
 from docproc.document import Cell, Chart, Document, Item, Molecule, Place, Reaction, Reading, Table
-from docproc.document.frames import flat_text
+from docproc.document.markup import flat_or_none, flat_text
+from docproc.document.molecule import full_label, notation
 from docproc.document.outline import Outline
 
 MIN_SURE_CONFIDENCE = 0.8
@@ -22,35 +23,29 @@ def within(items: Sequence[Found], places: Sequence[Place]) -> list[Found]:
     ]
 
 
-def _flat(text: str | None) -> str | None:
-    return flat_text(text) if text else None
-
-
 def _source(item: Reading) -> dict[str, Any]:
     reasons = "; ".join(item.doubts) or "low confidence"
     doubt = reasons if item.confidence < MIN_SURE_CONFIDENCE else None
     return {"by": item.producer, "doubt": doubt, "place": Place(page=item.page, bbox=item.bbox)}
 
 
-def _smiles(molecule: Molecule) -> str | None:
-    return molecule.cxsmiles or molecule.smiles if molecule.smiles and "*" in molecule.smiles else molecule.smiles
-
-
 def _molecule(molecule: Molecule) -> Statement:
-    label = _flat(", ".join(molecule.labels) or molecule.label)
-    if not (smiles := _smiles(molecule)):
+    label = flat_or_none(full_label(molecule))
+    if not (smiles := notation(molecule)):
         what = f"the structure {f'labelled {label}' if label else 'of a molecule'}"
         return Gap(what, by=molecule.producer, place=Place(page=molecule.page, bbox=molecule.bbox))
-    caption = _flat(molecule.caption)
+    caption = flat_or_none(molecule.caption)
     return Structure(smiles, label, None if caption == label else caption, **_source(molecule))
 
 
 def _reaction(reaction: Reaction, molecules: dict[str, Molecule]) -> Step:
     def side(ids: list[str]) -> tuple[str, ...]:
         known = (molecules[each] for each in ids if each in molecules)
-        return tuple(_smiles(each) or _flat(each.label) or "(not read)" for each in known)
+        return tuple(notation(each) or flat_or_none(each.label) or "(not read)" for each in known)
 
-    return Step(side(reaction.reactants), side(reaction.products), _flat(reaction.conditions), **_source(reaction))
+    return Step(
+        side(reaction.reactants), side(reaction.products), flat_or_none(reaction.conditions), **_source(reaction)
+    )
 
 
 def _chart(chart: Chart) -> Iterator[Statement]:
@@ -60,14 +55,16 @@ def _chart(chart: Chart) -> Iterator[Statement]:
         source["doubt"] = None
         yield Gap(f"the data of a chart, {kind_of(chart)}{reasons}", **source)
     if chart.series or axes_of(chart):
-        yield Plot(kind_of(chart), axes_of(chart), tuple(map(trace_of, chart.series)), _flat(chart.title), **source)
+        yield Plot(
+            kind_of(chart), axes_of(chart), tuple(map(trace_of, chart.series)), flat_or_none(chart.title), **source
+        )
 
 
 def _grid(table: Table, molecules: dict[str, Molecule]) -> Grid:
     def shown(cell: Cell | None) -> str:
         if cell is None:
             return ""
-        drawn = [smiles for each in cell.molecules if each in molecules and (smiles := _smiles(molecules[each]))]
+        drawn = [smiles for each in cell.molecules if each in molecules and (smiles := notation(molecules[each]))]
         return " ".join([*(drawn or ["(drawing, not read)"] * cell.drawing), flat_text(cell.text)]).strip()
 
     outline = Outline(table)

@@ -1,9 +1,10 @@
 """What all items of a Document share."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, Field
 
+from docproc.errors import UsageError
 from docproc.geometry import Box
 
 BBox = Annotated[Box, AfterValidator(Box.rounded)]
@@ -40,3 +41,11 @@ class Reading(Item):
 
     confidence: Confidence = 1.0
     doubts: list[str] = Field(default=[], description="Why the confidence is not higher.")
+
+
+def import_pandas() -> Any:
+    try:
+        import pandas
+    except ImportError:
+        raise UsageError("to_pandas needs pandas: pip install pandas") from None
+    return pandas

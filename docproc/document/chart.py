@@ -4,9 +4,8 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import BaseModel, Field
 
-from docproc.document.base import BBox, Reading
+from docproc.document.base import BBox, Reading, import_pandas
 from docproc.document.markup import unescape, without_emphasis
-from docproc.errors import DocprocError
 
 if TYPE_CHECKING:
     import pandas
@@ -101,12 +100,14 @@ class Chart(Reading):
 
     def to_pandas(self) -> "pandas.DataFrame":
         """The `rows` as a data frame."""
-        try:
-            import pandas
-        except ImportError:
-            raise DocprocError("to_pandas needs pandas: pip install pandas") from None
         numeric = [column for column in _POINT_COLUMNS if column.startswith(("y", "x_"))]
-        return pandas.DataFrame(self.rows(), columns=list(COLUMNS)).astype(dict.fromkeys(numeric, float))
+        frame: pandas.DataFrame = import_pandas().DataFrame(self.rows(), columns=list(COLUMNS))
+        return frame.astype(dict.fromkeys(numeric, float))
+
+
+def named_axes(chart: Chart) -> list[tuple[str, Axis]]:
+    named = (("x", chart.x_axis), ("y", chart.y_axis), ("second y", chart.y2_axis))
+    return [(name, axis) for name, axis in named if axis]
 
 
 def _cell(value: float | str | bool | None) -> float | str | bool | None:

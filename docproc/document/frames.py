@@ -1,13 +1,12 @@
 """Tables as flat records and as pandas frames."""
 
-import re
 from typing import Any
 
-from docproc.document.markup import unescape, without_emphasis
+from docproc.document.base import import_pandas
+from docproc.document.markup import flat_text
 from docproc.document.outline import Outline, Row, bare_text
 from docproc.document.quantity import Quantity
 from docproc.document.table import Cell, Table
-from docproc.errors import UsageError
 
 _NUMBERS = ("value", "uncertainty", "low", "high")
 LONG_COLUMNS = (
@@ -15,30 +14,6 @@ LONG_COLUMNS = (
     *("relation", "unit", "printed_unit", "notes", "molecules", "page", "x0", "y0", "x1", "y1"),
 )
 LEVEL_SEPARATOR = " | "
-
-_SCRIPT = re.compile(r"<(su[bp])>(.*?)</\1>")
-_SCRIPT_FORMS = {
-    "sup": dict(
-        zip(
-            "0123456789+-−–=(), abcdefghijklmnoprstuvwxyz*†‡§¶#",
-            "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾, ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ*†‡§¶#",
-            strict=True,
-        )
-    ),
-    "sub": dict(zip("0123456789+-−–=()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎", strict=True)),
-}
-
-
-def flat_text(marked: str) -> str:
-    """Text without tags that still tells 10³ from 103: Unicode scripts where they exist, else ^{…} and _{…}."""
-
-    def flatten(match: re.Match[str]) -> str:
-        forms = _SCRIPT_FORMS[match[1]]
-        if all(character in forms for character in match[2]):
-            return "".join(forms[character] for character in match[2])
-        return f"{'^' if match[1] == 'sup' else '_'}{{{match[2]}}}"
-
-    return unescape(_SCRIPT.sub(flatten, without_emphasis(marked)))
 
 
 def long_records(table: Table) -> list[dict[str, Any]]:
@@ -63,16 +38,8 @@ def long_records(table: Table) -> list[dict[str, Any]]:
     return records
 
 
-def _pandas() -> Any:
-    try:
-        import pandas
-    except ImportError:
-        raise UsageError("to_pandas needs pandas: pip install pandas") from None
-    return pandas
-
-
 def long_frame(table: Table) -> Any:
-    frame = _pandas().DataFrame(long_records(table), columns=list(LONG_COLUMNS))
+    frame = import_pandas().DataFrame(long_records(table), columns=list(LONG_COLUMNS))
     return frame.astype(dict.fromkeys(_NUMBERS, float))
 
 
@@ -97,7 +64,7 @@ def _as_printed(table: Table, outline: Outline) -> list[Row]:
 
 
 def wide_frame(table: Table) -> Any:
-    pandas, outline = _pandas(), Outline(table)
+    pandas, outline = import_pandas(), Outline(table)
     rows = _as_printed(table, outline) if outline.folded else outline.rows
     columns: list[tuple[tuple[str, ...], Any]] = []
     units = {}

@@ -59,6 +59,17 @@ class Molecule(Reading):
         return drawn
 
 
+def full_label(molecule: Molecule) -> str | None:
+    """With all the labels of a drawing that has several."""
+    return ", ".join(molecule.labels) or molecule.label
+
+
+def notation(molecule: Molecule) -> str | None:
+    """Its SMILES, or its CXSMILES where that adds the names of generic groups."""
+    generic = molecule.smiles and "*" in molecule.smiles
+    return molecule.cxsmiles if generic and molecule.cxsmiles else molecule.smiles
+
+
 class Reaction(Reading):
     """One step of a scheme. Its box is around its arrows and their text."""
 

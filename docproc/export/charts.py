@@ -3,8 +3,9 @@
 from html import escape as escape_html
 from urllib.parse import quote
 
+from docproc.describe.charts import KINDS
 from docproc.document import Axis, Chart, DataPoint, Document, Figure, Series
-from docproc.document.chart import COLUMNS
+from docproc.document.chart import COLUMNS, named_axes
 from docproc.document.markup import escape
 from docproc.export.text import as_html, as_markdown
 from docproc.spreadsheet import csv_bytes
@@ -12,16 +13,7 @@ from docproc.spreadsheet import csv_bytes
 MAX_LISTED_POINTS = 40
 SAMPLE_POINTS = 20
 
-_KINDS = {
-    "bar": "bar chart",
-    "line": "line chart",
-    "scatter": "scatter plot",
-    "curve": "plot of curves",
-    "pie": "pie chart",
-    "heat_map": "heat map",
-    "3d": "3-D chart",
-    "unknown": "chart",
-}
+_KINDS = KINDS | {"pie": "pie chart", "heat_map": "heat map", "3d": "3-D chart", "unknown": "chart"}
 
 
 def chart_files(document: Document) -> dict[str, bytes]:
@@ -68,8 +60,7 @@ def chart_heading(chart: Chart) -> str:
 
 
 def axis_facts(chart: Chart) -> list[str]:
-    named = (("x", chart.x_axis), ("y", chart.y_axis), ("second y", chart.y2_axis))
-    return [f"{name} axis: {_axis(axis)}" for name, axis in named if axis]
+    return [f"{name} axis: {_axis(axis)}" for name, axis in named_axes(chart)]
 
 
 def _axis(axis: Axis) -> str:

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from docproc.document import Check, Compound, Document, MeasuredValue
-from docproc.document.frames import LEVEL_SEPARATOR, flat_text
-from docproc.document.markup import escape, plain
-from docproc.export.tables import kept_as_text
+from docproc.document.frames import LEVEL_SEPARATOR
+from docproc.document.markup import escape, flat_text, level_text, plain
+from docproc.export.cells import box_text, kept_as_text
 from docproc.export.text import as_html, as_inline_markdown
 from docproc.spreadsheet import csv_bytes
 
@@ -27,7 +27,7 @@ _HOW = {"drawn": "drawn", "enumerated": "enumerated from a scaffold", "name": "f
 def compound_files(document: Document) -> dict[str, bytes]:
     files = {}
     if document.compounds:
-        files["compounds.csv"] = csv_bytes([COMPOUND_HEADER, *compound_rows(document)])
+        files["compounds.csv"] = csv_bytes([COMPOUND_HEADER, *_compound_rows(document)])
     if document.measurements:
         files["measurements.csv"] = csv_bytes([MEASUREMENT_HEADER, *measurement_rows(document)])
     return files
@@ -59,7 +59,7 @@ def _pages(compound: Compound, document: Document) -> tuple[str, str]:
     return pages.pop(document.source.file, ""), "; ".join(f"{file}: {numbers}" for file, numbers in pages.items())
 
 
-def compound_rows(document: Document) -> Iterator[list[object]]:
+def _compound_rows(document: Document) -> Iterator[list[object]]:
     values = _values_by_compound(document)
     for compound in document.compounds:
         pages, other_files = _pages(compound, document)
@@ -88,24 +88,19 @@ def measurement_rows(document: Document, compound: str | None = None) -> Iterato
                 **value.model_dump(exclude={"quantity"}),
                 **(value.quantity.model_dump() if value.quantity else {"kind": "text"}),
                 **(compounds.get(value.compound or "") or {"name": flat_text(value.subject)}),
-                # Plain, so that a filter for IC50 finds it. Anything raised stays so: 10³ is not 103.
-                "property": _flat(value.property),
-                "context": _flat(LEVEL_SEPARATOR.join(value.context)),
+                "property": level_text(value.property),
+                "context": level_text(LEVEL_SEPARATOR.join(value.context)),
                 "printed_unit": value.quantity and flat_text(value.quantity.printed_unit or ""),
                 "subject": flat_text(value.subject),
                 "text": flat_text(value.text),
                 "notes": flat_text(LEVEL_SEPARATOR.join(value.notes)),
                 "doubts": "; ".join(value.doubts),
-                "bbox": " ".join(f"{number:g}" for number in value.bbox),
+                "bbox": box_text(value.bbox),
             }
             yield [
                 kept_as_text(cell) if isinstance(cell := row.get(column), str) else cell
                 for column in MEASUREMENT_HEADER
             ]
-
-
-def _flat(marked: str) -> str:
-    return flat_text(marked.replace("<sub>", "").replace("</sub>", ""))
 
 
 def _shown(document: Document) -> Iterator[tuple[str, str | None, str, list[str]]]:

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from docproc.document import Block, Document, Figure, Item, Molecule, Reaction, Table
 from docproc.document.base import SURE_CONFIDENCE
 from docproc.document.markup import escape
+from docproc.document.molecule import full_label, notation
+from docproc.export.cells import box_text
 from docproc.export.order import reading_order
 from docproc.export.reactions import conditions_of, equation_of
 from docproc.export.text import as_inline_markdown
@@ -31,10 +33,10 @@ def molecule_files(document: Document) -> dict[str, bytes]:
 
 def _values(molecule: Molecule) -> dict[str, object]:
     values = molecule.model_dump(include={*HEADER, "yield_"})
-    values["label"] = ", ".join(molecule.labels) or molecule.label
+    values["label"] = full_label(molecule)
     values["doubts"] = "; ".join(molecule.doubts)
     values["definition"] = "; ".join(f"{name} = {value}" for name, value in molecule.definition.items())
-    values["bbox"] = " ".join(f"{value:g}" for value in molecule.bbox)
+    values["bbox"] = box_text(molecule.bbox)
     return {column: values[column] for column in HEADER}
 
 
@@ -104,14 +106,12 @@ def _remoteness(drawn: Box, item: Item, box: Box) -> tuple[int, float]:
 
 
 def _title(molecule: Molecule) -> str:
-    label = ", ".join(molecule.labels) or molecule.label
+    label = full_label(molecule)
     return f"{label} ({molecule.name})" if molecule.name and molecule.name != label else label or "unlabelled"
 
 
-def _notation(molecule: Molecule) -> str:
-    """CXSMILES where it adds the names of generic groups."""
-    text = molecule.cxsmiles if molecule.smiles and "*" in molecule.smiles and molecule.cxsmiles else molecule.smiles
-    return _NOT_ONE_LINE.sub(" ", text or "not read").replace("`", "'")
+def _as_code(text: str) -> str:
+    return _NOT_ONE_LINE.sub(" ", text).replace("`", "'")
 
 
 def said_of(molecule: Molecule) -> list[str]:
@@ -133,23 +133,22 @@ def _entries(items: Sequence[Molecule | Reaction], document: Document) -> Iterat
     molecules = {each.id: each for each in document.molecules if each.id in named} if named else {}
     for each in items:
         if isinstance(each, Molecule):
-            yield "Structure", _title(each), _notation(each), _remarks(each, said_of(each))
+            yield "Structure", _title(each), _as_code(notation(each) or "not read"), _remarks(each, said_of(each))
         else:
             conditions = conditions_of(each)
             said = [conditions, f"{each.yield_} yield" if each.yield_ and each.yield_ not in conditions else ""]
-            notation = _NOT_ONE_LINE.sub(" ", each.smiles or "no SMILES").replace("`", "'")
-            yield "Reaction", equation_of(each, molecules), notation, _remarks(each, said)
+            yield "Reaction", equation_of(each, molecules), _as_code(each.smiles or "no SMILES"), _remarks(each, said)
 
 
 def molecules_markdown(items: Sequence[Molecule | Reaction], document: Document) -> str:
     lines = []
-    for kind, title, notation, remarks in _entries(items, document):
+    for kind, title, code, remarks in _entries(items, document):
         title, remarks = (as_inline_markdown(escape(text)) for text in (title, remarks))
-        lines.append(f"- {kind} {title}: `{notation}` {remarks}".rstrip())
+        lines.append(f"- {kind} {title}: `{code}` {remarks}".rstrip())
     return "\n".join(lines)
 
 
 def molecules_html(items: Sequence[Molecule | Reaction], document: Document) -> str:
     texts = (map(html.escape, entry[1:]) for entry in _entries(items, document))
-    entries = (f"<li>{title}: <code>{notation}</code>{remarks}</li>" for title, notation, remarks in texts)
+    entries = (f"<li>{title}: <code>{code}</code>{remarks}</li>" for title, code, remarks in texts)
     return f'<ul class="molecules">{"".join(entries)}</ul>'

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from docproc.document import Document, Molecule, Reaction
 from docproc.document.markup import plain
+from docproc.export.cells import box_text
 from docproc.spreadsheet import csv_bytes
 
 HEADER = (
@@ -14,10 +15,10 @@ _ARROWS = {"forward": "→", "equilibrium": "⇌", "steps": "→ →"}
 
 
 def reaction_files(document: Document) -> dict[str, bytes]:
-    return {"reactions.csv": csv_bytes([HEADER, *reaction_rows(document)])} if document.reactions else {}
+    return {"reactions.csv": csv_bytes([HEADER, *_reaction_rows(document)])} if document.reactions else {}
 
 
-def reaction_rows(document: Document) -> list[list[object]]:
+def _reaction_rows(document: Document) -> list[list[object]]:
     molecules = {each.id: each for each in document.molecules}
     return [
         [
@@ -31,7 +32,7 @@ def reaction_rows(document: Document) -> list[list[object]]:
             each.confidence,
             "; ".join(each.doubts),
             each.page,
-            " ".join(f"{value:g}" for value in each.bbox),
+            box_text(each.bbox),
             " ".join(each.reactants),
             " ".join(each.products),
         ]

@@ -5,17 +5,14 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from docproc.document import Cell, Document, Table
-from docproc.document.frames import LONG_COLUMNS, flat_text, long_records
-from docproc.document.markup import escape
+from docproc.document.frames import LONG_COLUMNS, long_records
+from docproc.document.markup import escape, flat_text
 from docproc.document.outline import Outline
+from docproc.export.cells import kept_as_text
 from docproc.export.text import as_html, as_markdown, full_caption
 from docproc.spreadsheet import csv_bytes
 
 _NUMBER = re.compile(r"[-−–+]? ?[\d.,· ]+")
-_NOT_A_NUMBER_BUT_READ_AS_ONE = re.compile(
-    r"\d+(?:[-/:]\d+(?:\.\d+)?){1,2}|\d+[eE]\d+|0\d+|\(\d+(?:\.\d+)?\)|\d{1,3}(?:,\d{3})+"
-)
-"""A spreadsheet turns 5-7 into a date, 98:2 into a time, 007 into 7 and (3) into −3."""
 
 
 def table_files(document: Document) -> dict[str, bytes]:
@@ -28,10 +25,6 @@ def table_files(document: Document) -> dict[str, bytes]:
 
 def _smiles(ids: list[str], document: Document) -> list[str]:
     return [molecule.smiles for molecule in document.molecules if molecule.id in ids and molecule.smiles] if ids else []
-
-
-def kept_as_text(text: str) -> str:
-    return "'" + text if _NOT_A_NUMBER_BUT_READ_AS_ONE.fullmatch(text) else text
 
 
 def _spreadsheet_text(cell: Cell, document: Document) -> str:

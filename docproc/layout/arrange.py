@@ -16,9 +16,10 @@ from docproc.layout.front import mark_front_matter
 from docproc.layout.headings import mark_headings
 from docproc.layout.joins import join_units
 from docproc.layout.metadata import front_matter
-from docproc.layout.notes import mark_footnotes, mark_list_items, mark_references
+from docproc.layout.notes import mark_footnotes, mark_list_items
 from docproc.layout.page import Page, Passage
 from docproc.layout.prepare import Paper
+from docproc.layout.references import mark_references
 from docproc.layout.spelling import Speller
 from docproc.layout.units import Unit, in_reading_order
 from docproc.sketch.words import Line

@@ -55,8 +55,8 @@ def _caption_of(passage: Passage, body: Body) -> Caption | None:
         plausible = not goes_on and (styled or not rest or len(passage.lines) <= 3)
     if not (plausible or continued):
         return None
-    kind = match["noun"].lower().startswith("tab")
-    return Caption("table" if kind else "figure", match["label"], continued, [passage])
+    of_table = match["noun"].lower().startswith("tab")
+    return Caption("table" if of_table else "figure", match["label"], continued, [passage])
 
 
 def _goes_on_in(caption: Caption, passage: Passage, body: Body) -> bool:

@@ -16,6 +16,10 @@ class Column(NamedTuple):
     right: float
 
 
+def _is_apart(column: Column, others: list[Column]) -> bool:
+    return all(column.left > other.right or column.right < other.left for other in others)
+
+
 def _columns_of(passages: list[Passage], body: Body) -> list[Column]:
     """Commonest first."""
     counts: Counter[int] = Counter()
@@ -29,7 +33,7 @@ def _columns_of(passages: list[Passage], body: Body) -> list[Column]:
     for key, _ in counts.most_common():
         boxes = sorted(edges[key], key=lambda box: box.x1)
         column = Column(min(box.x0 for box in boxes), boxes[len(boxes) * 3 // 4].x1)
-        if all(column.left > other.right or column.right < other.left for other in columns):
+        if _is_apart(column, columns):
             columns.append(column)
     return columns
 
@@ -44,7 +48,7 @@ def page_columns(pages: list[Page], body: Body) -> dict[Page, list[Column]]:
     for page in pages:
         columns = _columns_of(page.passages, body)
         usual = [] if page.quarters else by_side[page.number % 2] or by_side[1 - page.number % 2]
-        columns += [c for c in usual if all(c.left > own.right or c.right < own.left for own in columns)]
+        columns += [c for c in usual if _is_apart(c, columns)]
         found[page] = sorted(columns)
     return found
 

@@ -20,7 +20,7 @@ def _noun(caption: Caption) -> str:
     return caption.label[:3].lower()
 
 
-def label_key(label: str) -> str:
+def _label_key(label: str) -> str:
     """Alike for "Fig. 2" and "FIGURE 2"."""
     return re.sub(r"[\s.]|(?<=fig)ure", "", label.lower())
 
@@ -82,7 +82,7 @@ def find_figures(
     for page, region in found:
         caption, box = region.caption, region.box.grown(CROP_MARGIN_PT)
         place = page.place(box)
-        earlier = by_label.get(label_key(caption.label)) if caption and caption.continued else None
+        earlier = by_label.get(_label_key(caption.label)) if caption and caption.continued else None
         if earlier and caption:
             earlier.item.regions = [*earlier.item.places, place]
             earlier.areas.append((page, box))
@@ -93,5 +93,5 @@ def find_figures(
         if caption:
             figure.captions.append(caption)
             figure.item.label, figure.item.caption = caption.label, speller.marked(title_lines(caption)) or None
-            by_label[label_key(caption.label)] = figure
+            by_label[_label_key(caption.label)] = figure
     return figures

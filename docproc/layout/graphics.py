@@ -30,7 +30,7 @@ def _is_rule(box: Box, em: float) -> bool:
     return min(box.width, box.height) <= MAX_RULE_THICKNESS_PT and max(box.width, box.height) >= MIN_RULE_LENGTH_EM * em
 
 
-def trimmed(box: Box, obstacles: list[Box]) -> Box:
+def _trimmed(box: Box, obstacles: list[Box]) -> Box:
     """The largest part that is left when the sides are cut back from each obstacle."""
     for other in obstacles:
         if box.x_overlap(other) > 0 and box.y_overlap(other) > 0:
@@ -110,7 +110,7 @@ def find_graphics(page: Page, obstacles: list[Box], em: float) -> tuple[list[Box
     drawn = [box for box in drawn if is_free(box)]
     for picture in pictures:
         # A picture's blank margin can lie under its caption.
-        rest = trimmed(picture, obstacles)
+        rest = _trimmed(picture, obstacles)
         if min(rest.width, rest.height) > 0 and rest.area > 0.5 * picture.area:
             drawn.append(rest)
     rules = [box for box in drawn if _is_rule(box, em) and box not in pictures]

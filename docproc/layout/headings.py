@@ -118,5 +118,4 @@ def mark_headings(units: list[Unit], body: Body) -> None:
         if not is_tail and _is_heading(passage, following, body):
             unit.kind = "heading"
             headings.append((unit, passage))
-    if headings:
-        _assign_levels(headings)
+    _assign_levels(headings)

@@ -2,9 +2,9 @@
 
 import re
 
-from docproc.layout.notes import entry_number
 from docproc.layout.page import Passage, same_size
 from docproc.layout.passages import MIN_INDENT_EM, ends_sentence, leaves_room
+from docproc.layout.references import entry_number
 from docproc.layout.units import Unit
 
 _DIGITS = re.compile(r"\d")

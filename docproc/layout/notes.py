@@ -1,10 +1,11 @@
-"""Footnotes, notes in the margin, references and list items."""
+"""Footnotes, notes in the margin, and list items."""
 
 import re
 
 from docproc.layout.columns import Column
 from docproc.layout.page import Body, Passage, same_size
 from docproc.layout.passages import level_rules
+from docproc.layout.references import REFERENCES_HEADING
 from docproc.layout.rows import MARKER
 from docproc.layout.units import Unit
 
@@ -16,18 +17,7 @@ MAX_MARGIN_NOTE_WIDTH = 0.62
 """As a share of a column's width."""
 MIN_FOOT_DEPTH_SHARE = 0.6
 MAX_OPENING_NOTE_WORDS = 45
-MIN_UNHEADED_REFERENCES = 3
 
-_REFERENCES = re.compile(
-    r"\W*(?:\d+\.?\s*)?(?:references?(?: and notes| cited)?|notes and references"
-    r"|bibliography|literature(?: cited)?|works cited)\W*",
-    re.IGNORECASE,
-)
-_ENTRY_NUMBER = re.compile(r"[\[(]?(\d{1,3})(?:[\]).]?\s|[\]).](?=[A-Z(]))")
-_YEAR = re.compile(r"\b(?:1[89]|20)\d\d[a-z]?\b")
-_AFTER_REFERENCES = re.compile(
-    r"©|publisher[’']s note|open access\b|sample availability|disclaimer|doi:|cite this", re.IGNORECASE
-)
 _NOTE_MARK = re.compile(r"[*∗†‡§¶#]|\[(?:\*+|[a-z+])\]")
 
 
@@ -74,52 +64,8 @@ def mark_footnotes(units: list[Unit], body: Body, columns: list[Column]) -> None
         passage = unit.passage
         if not passage or unit.kind != "paragraph" or passage.size > MAX_NOTE_SIZE * body.face.size:
             continue
-        if not _REFERENCES.fullmatch(passage.text) and _is_note(unit, passage, units, body, columns):
+        if not REFERENCES_HEADING.fullmatch(passage.text) and _is_note(unit, passage, units, body, columns):
             unit.kind = "footnote"
-
-
-def entry_number(passage: Passage) -> int | None:
-    match = _ENTRY_NUMBER.match(passage.text)
-    return int(match[1]) if match else None
-
-
-def _unheaded_start(texts: list[tuple[Unit, Passage]]) -> int | None:
-    """Letters journals start the list with "[1]" and no heading."""
-    for index in range(len(texts) // 3, len(texts)):
-        if entry_number(texts[index][1]) == 1:
-            entries = [passage for _, passage in texts[index : index + 12] if entry_number(passage)]
-            counted = [entry_number(passage) for passage in entries[:MIN_UNHEADED_REFERENCES]]
-            if counted == [1, 2, 3] and sum(bool(_YEAR.search(passage.text)) for passage in entries) > 0.6 * len(
-                entries
-            ):
-                return index
-    return None
-
-
-def mark_references(units: list[Unit]) -> None:
-    texts = [
-        (unit, unit.passage) for unit in units if unit.passage and unit.kind in ("paragraph", "heading", "footnote")
-    ]
-    headed = [
-        index
-        for index, (_, passage) in enumerate(texts)
-        if _REFERENCES.fullmatch(passage.text) and not passage.text.islower()
-    ]
-    for index in headed:
-        texts[index][0].kind, texts[index][0].level = "heading", 1
-    unheaded = None if headed else _unheaded_start(texts)
-    for start in [index + 1 for index in headed] + ([] if unheaded is None else [unheaded]):
-        size = None
-        for unit, passage in texts[start:]:
-            size = size or passage.size
-            alike = same_size(size, passage.size)
-            cited = bool(_YEAR.search(passage.text) or entry_number(passage)) or passage.text[-1] == "."
-            if unit.kind == "heading" and not (alike and cited):
-                break
-            if alike and not (_AFTER_REFERENCES.match(passage.text) and passage.word_count > 8):
-                unit.kind, unit.level = "reference", None
-            else:
-                unit.kind = "footnote" if passage.word_count < 12 else unit.kind
 
 
 def mark_list_items(units: list[Unit]) -> None:

@@ -26,6 +26,10 @@ MARKER = re.compile(
 """What opens a list item, a reference or a numbered heading."""
 
 
+def as_script(word: Word, script: Script) -> Word:
+    return replace(word, scripts=[script] * len(word.glyphs))
+
+
 def _joined(left: Line, right: Line) -> Line:
     main = max(left, right, key=lambda line: len(line.text))
     return Line.of(left.words + right.words, main.baseline, main.size)
@@ -137,7 +141,7 @@ def _with_inner_scripts(lines: list[Line]) -> list[Line]:
             rest.append(line)
             continue
         script: Script = "sub" if line.baseline > host.baseline else "sup"
-        words = hosts[host].words + [replace(word, scripts=[script] * len(word.glyphs)) for word in line.words]
+        words = hosts[host].words + [as_script(word, script) for word in line.words]
         hosts[host] = host.part(sorted(words, key=lambda word: word.begin))
     return [*hosts.values(), *rest]
 
@@ -157,7 +161,7 @@ def _with_raised_marks(lines: list[Line], position: dict[Glyph, int], icons: lis
             and 0 < _gap_em(left, right) < MAX_ICON_GAP_EM
             and (mark is left or _holds_icon(left, right, icons))
         ):
-            lifted = [replace(word, scripts=["sup"] * len(word.glyphs)) for word in mark.words]
+            lifted = [as_script(word, "sup") for word in mark.words]
             joined[-1] = text.part(lifted + text.words if mark is left else text.words + lifted)
         else:
             joined.append(right)

@@ -12,7 +12,7 @@ from docproc.describe.form import Form, Text
 from docproc.describe.view import Area, View
 from docproc.describe.wording import one_line
 from docproc.document import Document, Figure, Notice, Place, Table
-from docproc.document.frames import flat_text
+from docproc.document.markup import flat_text
 from docproc.geometry import turn_box
 from docproc.options import Options
 from docproc.pipeline.descriptions import Describer

@@ -8,7 +8,7 @@ from docproc.describe.form import NATIVE, Gap, Plot, Statement, Structure, Text
 from docproc.describe.text import other_text
 from docproc.describe.view import Area, View
 from docproc.document import Document, Figure, Place
-from docproc.document.frames import flat_text
+from docproc.document.markup import flat_text
 from docproc.geometry import Box
 from docproc.layout.floats import Float
 from docproc.layout.page import Page

@@ -19,6 +19,9 @@ MAX_OVERHANG_EM = 0.15
 MAX_MISALIGNMENT_EM = 0.45
 MIN_HEADING_GAP_SPACES = 1.25
 
+Extents = list[tuple[float, float]]
+"""From where to where each column's own text reaches."""
+
 
 class Gutter(NamedTuple):
     x: float
@@ -198,8 +201,7 @@ def in_columns(band: Band, gutters: list[Gutter], em: float) -> Band:
     return placed
 
 
-def column_extents(bands: list[Band], gutters: list[Gutter]) -> list[tuple[float, float]]:
-    """From where to where each column's own text reaches."""
+def column_extents(bands: list[Band], gutters: list[Gutter]) -> Extents:
     whole = box_of([phrase for band in bands for phrase in band])
     extents = []
     for column, limits in enumerate(pairwise([whole.x0, *(gutter.x for gutter in gutters), whole.x1])):
@@ -208,7 +210,7 @@ def column_extents(bands: list[Band], gutters: list[Gutter]) -> list[tuple[float
     return extents
 
 
-def _aligned_column(box: Box, extents: list[tuple[float, float]], em: float) -> int | None:
+def _aligned_column(box: Box, extents: Extents, em: float) -> int | None:
     """The column whose text this stands flush with or centred over, and which holds most of it."""
     for column, (left, right) in enumerate(extents):
         shifts = box.x0 - left, box.x1 - right, box.centre[0] - (left + right) / 2
@@ -218,9 +220,7 @@ def _aligned_column(box: Box, extents: list[tuple[float, float]], em: float) -> 
     return None
 
 
-def _cut_over_columns(
-    phrase: Phrase, extents: list[tuple[float, float]], space: float, em: float
-) -> list[Phrase] | None:
+def _cut_over_columns(phrase: Phrase, extents: Extents, space: float, em: float) -> list[Phrase] | None:
     """The phrase as one heading for each column under it, if its words part that way."""
     words = phrase.words
     if phrase.line is None or not phrase.level:
@@ -238,9 +238,7 @@ def _cut_over_columns(
     return None
 
 
-def headings_in_columns(
-    band: Band, gutters: list[Gutter], extents: list[tuple[float, float]], space: float, em: float
-) -> Band:
+def headings_in_columns(band: Band, gutters: list[Gutter], extents: Extents, space: float, em: float) -> Band:
     """As `in_columns`. Headings are wider than the values under them, so they may overhang a gutter or nearly touch."""
     placed: Band = []
     for phrase in in_columns(band, gutters, em):

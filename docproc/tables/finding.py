@@ -10,7 +10,8 @@ from docproc.sketch.words import Line
 from docproc.tables.grid import Grid, read_grid
 from docproc.tables.judging import is_grid_of_cells, is_plainly_table, is_tidy
 from docproc.tables.notes import head_note_lines, note_lines
-from docproc.tables.regions import Region, Survey, find_regions
+from docproc.tables.regions import Region, find_regions
+from docproc.tables.survey import Survey
 
 MAX_CAPTION_GAP_EM = 5.0
 MAX_SCHEME_HEIGHT_EM = 32.0

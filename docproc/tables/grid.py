@@ -9,9 +9,9 @@ from docproc.sketch import Sketch
 from docproc.sketch.lettering import read_lettering
 from docproc.sketch.lines import read_lines
 from docproc.sketch.words import Line
-from docproc.tables.columns import Gutter, column_extents, find_gutters, headings_in_columns, in_columns
+from docproc.tables.columns import Extents, Gutter, column_extents, find_gutters, headings_in_columns, in_columns
 from docproc.tables.drawings import find_drawings, without_bonds
-from docproc.tables.header import Extents, centred_span, count_header_bands, header_cells
+from docproc.tables.header import centred_span, count_header_bands, header_cells
 from docproc.tables.phrases import Phrase, bands_of, box_of, phrases_of, text_size, typed_rules, usual_space
 from docproc.tables.rules import Rule, Rules, find_rules, is_ruling
 from docproc.tables.wrapping import body_cells

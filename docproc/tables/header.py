@@ -5,6 +5,7 @@ from itertools import accumulate, pairwise
 
 from docproc.document.markup import without_emphasis
 from docproc.geometry import Box, connected_groups
+from docproc.tables.columns import Extents
 from docproc.tables.phrases import Band, Phrase, box_of
 from docproc.tables.rules import Rule, Rules
 from docproc.tables.units import read_unit
@@ -17,8 +18,6 @@ MAX_OFF_FLUSH_EM = 0.25
 MAX_SUBHEADING_WORDS = 6
 MIN_SUBHEADING_GAP_EM = 1.0
 MIN_COVERED_SHARE = 0.5
-
-Extents = list[tuple[float, float]]
 
 _YEAR = re.compile(r"(?:19|20)\d\d(?:[-–/]\d{2,4})?")
 
@@ -146,7 +145,7 @@ def centred_span(phrase: Phrase, free: range, extents: Extents, em: float) -> tu
     return max((span for span in spans if off[span] <= limit), key=lambda s: (s[1] - s[0], -off[s]), default=None)
 
 
-def free_columns(phrase: Phrase, phrases: list[Phrase], count: int) -> range:
+def _free_columns(phrase: Phrase, phrases: list[Phrase], count: int) -> range:
     """The columns between its neighbours."""
     beside = [other for other in phrases if other is not phrase and other.box.y_overlap(phrase.box) > 0]
     start = max((other.last + 1 for other in beside if other.last < phrase.first), default=0)
@@ -163,7 +162,7 @@ def _rule_under(phrase: Phrase, lower: list[Phrase], rules: Rules) -> Rule | Non
 
 def _underlined_span(phrase: Phrase, under: Rule, phrases: list[Phrase], extents: Extents) -> tuple[int, int] | None:
     """The columns that its own rule, or its own piece of a longer rule, runs over."""
-    free = free_columns(phrase, phrases, len(extents))
+    free = _free_columns(phrase, phrases, len(extents))
     covered = [column for column in _covered(under, extents) if column in free]
     beside = (other for other in phrases if other is not phrase and other.box.y_overlap(phrase.box) > 0)
     if covered and len(covered) < len(extents) and not any(under.passes(other.box.centre[0]) for other in beside):
@@ -177,7 +176,7 @@ def _widen(phrase: Phrase, phrases: list[Phrase], rules: Rules, extents: Extents
     lower = [other for other in phrases if other.box.y0 > phrase.box.y1 - 0.2 * em]
     if not lower:
         return
-    free, under = free_columns(phrase, phrases, len(extents)), _rule_under(phrase, lower, rules)
+    free, under = _free_columns(phrase, phrases, len(extents)), _rule_under(phrase, lower, rules)
     headed = {c for other in lower if not under or other.box.y1 > under.at for c in range(other.first, other.last + 1)}
     start, stop = phrase.first, phrase.last + 1
     while start > max(free.start, 0 if under else 1) and start - 1 in headed:

@@ -3,25 +3,37 @@
 import math
 import re
 from collections.abc import Collection
-from dataclasses import replace
 from itertools import groupby
 
 from docproc.geometry import Box
 from docproc.layout.page import Caption, Passage, same_size
+from docproc.layout.rows import as_script
 from docproc.sketch.words import Line, Word
 from docproc.tables.grid import Grid
 from docproc.tables.phrases import Phrase, word_part
-from docproc.tables.regions import Survey, opens_note
 from docproc.tables.rules import is_ruling
+from docproc.tables.survey import Survey
 
 MAX_FIRST_GAP_EM = 1.7
 MAX_UNMARKED_GAP_EM = 1.1
 MAX_NEXT_GAP_EM = 0.85
 
+_NOTE_OPENING = re.compile(
+    r"(?i:notes?|sources?|abbreviations?|key|legend|footnotes?)\s?[:.—–]|(?:NOTES?|SOURCES?)\b"
+    r"|[*†‡§¶#]+\s?\w|\[[a-z]\] ?\w"
+)
 _RAISED_MARK = re.compile(r"[\[(]?(?:[A-Za-z]|\d{1,2}|[*∗]+|[†‡§¶‖#]+)[\]):.,]?")
 _LEVEL_MARK = re.compile(r"[*∗]+|†+|‡+|§+|¶+|‖|#+(?!\d)|\[[a-z]\]|\(?[a-z]\)$")
 _ELEMENT = re.compile(r"(?:H|C|N|O|F|P|B|Si|J)(?:[-{.,;].*)?")
 _GENERAL = re.compile(r"(?i:notes?|sources?|abbreviations?)\s?[:.]|DOI:")
+
+
+def opens_note(phrase: Phrase) -> bool:
+    if not phrase.line or (len(phrase.words) < 2 and len(phrase.line.text) < 5):
+        return False
+    first = phrase.words[0]
+    lettered = first.scripts[0] == "sup" and not first.glyphs[0].text.isdigit()
+    return lettered or bool(_NOTE_OPENING.match(phrase.line.text))
 
 
 def _lines_under(survey: Survey, box: Box) -> list[tuple[Passage, list[Line]]]:
@@ -70,7 +82,7 @@ def head_note_lines(survey: Survey, grid: Grid, caption: Caption) -> list[Line]:
     sketch = survey.page.sketch.crop(between.grown(0, -1))
     if sketch.images or any(not is_ruling(shape, grid.em) for shape in sketch.shapes):
         return []
-    lines = [line for passage in survey.page.passages for line in passage.lines if between.holds(line.box.centre)]
+    lines = [line for line in survey.lines if between.holds(line.box.centre)]
     return sorted(lines, key=lambda line: (round(line.baseline), line.box.x0))
 
 
@@ -103,7 +115,7 @@ def _detached(lines: list[Line]) -> list[Line]:
     for line in lines:
         before = merged[-1] if merged else None
         if before and len(before.text) < 3 and before.size < 0.9 * line.size and before.box.y_overlap(line.box) > 0:
-            mark = replace(before.words[0], scripts=["sup"] * len(before.words[0].glyphs))
+            mark = as_script(before.words[0], "sup")
             merged[-1] = line.part([mark, *line.words])
         else:
             merged.append(line)

@@ -1,12 +1,13 @@
 """The pieces that cells are made of: words that stand close together on one line."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from statistics import median
 
 from docproc.geometry import Box, enclose, runs
+from docproc.layout.rows import as_script
 from docproc.sketch.lines import MAX_SCRIPT_SIZE
 from docproc.sketch.words import Line, Word
 from docproc.tables.rules import Rule, Rules, merged
@@ -215,7 +216,7 @@ def _with_stray_scripts(lines: list[Line]) -> list[Line]:
                 and -0.2 < (small.box.x0 - line.box.x1) / line.size < MAX_SPACE_EM
                 and not line.angle
             ):
-                raised = [replace(word, scripts=["sup"] * len(word.glyphs)) for word in small.words]
+                raised = [as_script(word, "sup") for word in small.words]
                 lines[index] = line.part(line.words + raised)
                 lines = [other for other in lines if other is not small]
                 break

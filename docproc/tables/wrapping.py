@@ -10,7 +10,7 @@ from itertools import groupby, pairwise
 from statistics import median
 
 from docproc.geometry import connected_groups
-from docproc.tables.header import Extents
+from docproc.tables.columns import Extents
 from docproc.tables.phrases import Band, Phrase
 from docproc.tables.rules import Rules
 

@@ -9,7 +9,8 @@ from docproc.corrections.marks import in_words
 from docproc.corrections.paper import Paper, Part
 from docproc.corrections.targets import sides_of
 from docproc.document import Axis, Compound, Item, Molecule, Occurrence, Place, Reading
-from docproc.document.frames import LEVEL_SEPARATOR, flat_text
+from docproc.document.frames import LEVEL_SEPARATOR
+from docproc.document.markup import flat_or_none, flat_text, level_text
 from docproc.export.reactions import conditions_of, equation_of
 from docproc.geometry import Box
 
@@ -43,15 +44,6 @@ def _trust(item: Reading | Compound, corrected: str = "") -> Row:
     return {"confidence": item.confidence, "doubts": "; ".join(item.doubts), "corrected": corrected}
 
 
-def _flat(marked: str | None) -> str | None:
-    return marked and flat_text(marked)
-
-
-def _heading(marked: str) -> str:
-    """Level, so that a filter for IC50 finds it. Anything raised stays so: 10³ is not 103."""
-    return flat_text(marked.replace("<sub>", "").replace("</sub>", ""))
-
-
 def _papers(paper: Paper) -> Iterator[Row]:
     for part in paper.parts:
         document, source = part.document, part.document.source
@@ -63,7 +55,7 @@ def _papers(paper: Paper) -> Iterator[Row]:
             **_trace(paper, part, title or whole_page),
             **source.model_dump(include={"licence", "retracted", "sha256"}),
             **{name: len(getattr(document, name)) for name in counted},
-            "title": _flat(source.title),
+            "title": flat_or_none(source.title),
             "authors": flat_text("; ".join(source.authors)),
             "supplement": part is not paper.parts[0],
             "corrections": sum(mark.file == part.file for mark in paper.marks.applied),
@@ -129,9 +121,9 @@ def _measurements(paper: Paper) -> Iterator[Row]:
             **_trace(paper, parts[value.file], value),
             "compound": compound and _key(paper, compound.id),
             "subject": flat_text(value.subject),
-            "property": _heading(value.property),
-            "context": _heading(LEVEL_SEPARATOR.join(value.context)),
-            "printed_unit": value.quantity and _flat(value.quantity.printed_unit),
+            "property": level_text(value.property),
+            "context": level_text(LEVEL_SEPARATOR.join(value.context)),
+            "printed_unit": value.quantity and flat_or_none(value.quantity.printed_unit),
             "text": flat_text(value.text),
             "notes": flat_text(LEVEL_SEPARATOR.join(value.notes)),
             "source": flat_text(value.source),
@@ -164,7 +156,11 @@ def _reactions(paper: Paper) -> Iterator[Row]:
 def _axis(name: str, axis: Axis | None) -> Row:
     if axis is None:
         return {}
-    return {f"{name}_title": _flat(axis.title), f"{name}_unit": _flat(axis.unit), f"{name}_scale": axis.scale}
+    return {
+        f"{name}_title": flat_or_none(axis.title),
+        f"{name}_unit": flat_or_none(axis.unit),
+        f"{name}_scale": axis.scale,
+    }
 
 
 def _chart_points(paper: Paper) -> Iterator[Row]:
@@ -177,7 +173,7 @@ def _chart_points(paper: Paper) -> Iterator[Row]:
                     **_trust(chart),
                     **_axis("x", chart.x_axis),
                     **_axis("y", chart.axis_of(series)),
-                    "figure": _flat(labels.get(chart.figure or "")),
+                    "figure": flat_or_none(labels.get(chart.figure or "")),
                     "panel": chart.panel,
                     "chart": chart.id,
                     "kind": series.kind or chart.kind,
@@ -186,7 +182,7 @@ def _chart_points(paper: Paper) -> Iterator[Row]:
                 }
                 for point in series.points:
                     category = {"x": None, "category": flat_text(point.x)} if isinstance(point.x, str) else {}
-                    yield common | vars(point) | category | {"group": _flat(point.group)}
+                    yield common | vars(point) | category | {"group": flat_or_none(point.group)}
 
 
 COMPOUNDS = Sheet(

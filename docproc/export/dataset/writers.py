@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from docproc.errors import UsageError
+from docproc.export.cells import kept_as_text
 from docproc.export.dataset.rows import COMPOUNDS, SHEETS, Row, Sheet
 from docproc.export.molecules import molblock_of, sdf_record
-from docproc.export.tables import kept_as_text
 from docproc.spreadsheet import inert
 
 PARQUET_GROUP_ROWS = 20_000
