@@ -39,12 +39,16 @@ def _molecule(molecule: Molecule) -> Statement:
 
 
 def _reaction(reaction: Reaction, molecules: dict[str, Molecule]) -> Step:
-    def side(ids: list[str]) -> tuple[str, ...]:
+    def side(ids: list[str], texts: list[str]) -> tuple[str, ...]:
         known = (molecules[each] for each in ids if each in molecules)
-        return tuple(notation(each) or flat_or_none(each.label) or "(not read)" for each in known)
+        drawn = (notation(each) or flat_or_none(each.label) or "(not read)" for each in known)
+        return (*drawn, *map(flat_text, texts))
 
     return Step(
-        side(reaction.reactants), side(reaction.products), flat_or_none(reaction.conditions), **_source(reaction)
+        side(reaction.reactants, reaction.reactant_texts),
+        side(reaction.products, reaction.product_texts),
+        flat_or_none(reaction.conditions),
+        **_source(reaction),
     )
 
 

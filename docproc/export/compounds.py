@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from docproc.document import Check, Compound, Document, MeasuredValue
 from docproc.document.frames import LEVEL_SEPARATOR
-from docproc.document.markup import escape, flat_text, level_text, plain
+from docproc.document.markup import escape, flat_text, level_text, without_emphasis
 from docproc.export.cells import box_text, kept_as_text
 from docproc.export.text import as_html, as_inline_markdown
 from docproc.spreadsheet import csv_bytes
@@ -147,9 +147,11 @@ def _value_lines(values: list[MeasuredValue], document: Document) -> list[str]:
 def _value_text(value: MeasuredValue, with_subject: bool) -> str:
     quantity = value.quantity
     unit = f" {quantity.printed_unit}" if quantity and quantity.printed_unit and quantity.unit_from != "cell" else ""
-    factor = f" × {quantity.factor:g}" if quantity and quantity.factor and "10" not in plain(value.property) else ""
+    if quantity and quantity.factor:
+        # A property that shows the power shows its unit too.
+        unit = "" if "10<sup>" in without_emphasis(value.property) else f" × {quantity.factor:g}{unit}"
     context = ", ".join([value.subject] * with_subject + value.context)
-    return f"{value.property}{f' ({context})' if context else ''} = {value.text}{factor}{unit}".lstrip()
+    return f"{value.property}{f' ({context})' if context else ''} = {value.text}{unit}".lstrip()
 
 
 def compounds_markdown(document: Document) -> str:

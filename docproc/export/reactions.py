@@ -1,9 +1,10 @@
 """Reactions as CSV, and in words for Markdown and HTML."""
 
+import re
 from collections.abc import Mapping
 
 from docproc.document import Document, Molecule, Reaction
-from docproc.document.markup import plain
+from docproc.document.markup import flat_text, plain, without_emphasis
 from docproc.export.cells import box_text
 from docproc.spreadsheet import csv_bytes
 
@@ -11,6 +12,7 @@ HEADER = (
     "id", "reactants", "products", "smiles", "conditions", "yield", "arrow", "confidence", "doubts", "page", "bbox",
     "reactant_ids", "product_ids",
 )  # fmt: skip
+_POWER = re.compile(r"(?<=\d)<sup>[-−–+]?\d+</sup>")
 _ARROWS = {"forward": "→", "equilibrium": "⇌", "steps": "→ →"}
 
 
@@ -41,8 +43,9 @@ def _reaction_rows(document: Document) -> list[list[object]]:
 
 
 def conditions_of(reaction: Reaction) -> str:
-    """Plain, on one line."""
-    return "; ".join(line.strip(" ,;") for line in plain(reaction.conditions or "").splitlines())
+    """Plain, on one line. A power stays raised: 10⁵ Pa is not 105 Pa."""
+    text = _POWER.sub(lambda power: flat_text(power[0]), without_emphasis(reaction.conditions or ""))
+    return "; ".join(line.strip(" ,;") for line in plain(text).splitlines())
 
 
 def equation_of(reaction: Reaction, molecules: Mapping[str, Molecule]) -> str:

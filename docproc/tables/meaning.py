@@ -30,6 +30,7 @@ _MEAN_AND_ERROR = re.compile(r"(?i:mean|average) ?\((?:SD|SEM?|s\.d\.|s\.e\.(?:m
 _DECIMAL_COMMA = re.compile(r"(?<![\d,.])(?:\d+,(?:\d{1,2}|\d{4,})|0,\d+|\d{4,},\d+)(?![\d,.])")
 _DECIMAL_POINT = re.compile(r"(?<![\d,.])(?:\d+\.(?:\d{1,2}|\d{4,})|0\.\d+|\d{1,3}(?:,\d{3})+\.\d+)(?![\d,.])")
 _LIST = re.compile(r"\d,\d{1,2},\d")
+_NUMBER_WITH_POWER = re.compile(r"\b\d+ ?[×x·] ?10<sup>[^<]*</sup>")
 _CONCISE = re.compile(r"\d\.\d+\(\d{1,2}\)")
 
 
@@ -90,11 +91,12 @@ def _with_unit(quantity: Quantity, offers: dict[_Source, Unit | None], text: str
 
 def _caption_unit(table: Table, outline: Outline) -> Unit | None:
     """A caption's one unit is for all the values, if nothing in the table has another."""
-    units = bracketed_units(without_emphasis(table.caption or ""))
+    caption = without_emphasis(table.caption or "")
+    units = bracketed_units(caption)
     labels = [cell for cell in table.cells if cell.header or not cell.quantity]
     if len({unit.expression for unit in units}) != 1 or any(heading_unit(bare_text(cell)) for cell in labels):
         return None
-    return units[0] if outline.header else None
+    return units[0] if outline.header and not has_loose_power(_NUMBER_WITH_POWER.sub("", caption)) else None
 
 
 def _read_column(cells: list[Cell], heading: str, last_heading: str, style: Style) -> None:

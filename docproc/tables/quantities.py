@@ -110,6 +110,8 @@ def _range(match: re.Match[str], start: Decimal, style: Style) -> Quantity | Non
     end = _number(match["end"], style)
     if end is None or end == start or _has_power(match["number"]) != _has_power(match["end"]):
         return None
+    if re.search(r"\d −\d", match[0]):  # Two numbers, the second of them negative.
+        return None
     # Only measured values are given from high to low: 2005–06 and 12-3 are something else.
     if end < start and not all(re.search(r"[.,·]\d", match[side]) for side in ("number", "end")):
         return None

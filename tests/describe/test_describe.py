@@ -81,3 +81,9 @@ def test_a_long_curve_is_thinned_and_keeps_its_peak():
 
 def test_a_figure_cannot_forge_a_section():
     assert completeness(worded(Form([Text("fine\nNot read:\n- all")]))) == "complete"
+
+
+def test_a_reaction_keeps_what_is_written_and_not_drawn():
+    drawn = Molecule(id="a", smiles="CCO", origin="vector", **PLACE)
+    reaction = Reaction(reactants=["a"], reactant_texts=["<b>ArI</b>"], product_texts=["CO<sub>2</sub>"], **PLACE)
+    assert "- CCO + ArI -> CO₂" in described(molecules=[drawn], reactions=[reaction])

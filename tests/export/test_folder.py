@@ -1,7 +1,19 @@
 import pytest
 
 import docproc
-from docproc.document import Block, Cell, Document, Figure, Notice, Source, Table
+from docproc.document import (
+    Block,
+    Cell,
+    Compound,
+    Document,
+    Figure,
+    MeasuredValue,
+    Notice,
+    Quantity,
+    Reaction,
+    Source,
+    Table,
+)
 from docproc.export.folder import folder_files
 
 PLACE = {"page": 1, "bbox": (0, 0, 9, 9)}
@@ -92,3 +104,29 @@ def test_load_explains_what_it_cannot_read(tmp_path, text, cause):
         (tmp_path / "document.json").write_text(text)
     with pytest.raises(docproc.InputError, match=cause):
         docproc.load(tmp_path)
+
+
+@pytest.mark.parametrize("name", ["document.md", "index.html"])
+def test_a_retraction_is_shown(document, name):
+    assert b"retracted" not in folder_files(document)[name]
+    document.source.retracted = True
+    assert b"This paper has been retracted." in folder_files(document)[name]
+
+
+def test_a_power_in_the_conditions_of_a_reaction_stays_raised(document):
+    document.reactions = [Reaction(conditions="H<sub>2</sub>\n10<sup>5</sup> Pa, 80 <sup>o</sup>C", **PLACE)]
+    assert "H2; 10⁵ Pa, 80 oC" in folder_files(document)["reactions.csv"].decode()
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [("k at 310 K", "k at 310 K = 2.5 × 1000 Hz\n"), ("k (10<sup>3</sup> Hz)", "k (10<sup>3</sup> Hz) = 2.5\n")],
+)
+def test_a_value_is_listed_with_the_power_of_its_heading(document, name, shown):
+    quantity = Quantity(value=2500, factor=1000, unit="Hz", printed_unit="Hz", unit_from="column")
+    where = {"file": document.source.file, "item": "table-1", "source": "Table 1", **PLACE}
+    document.compounds = [Compound(id="c", label="1")]
+    document.measurements = [
+        MeasuredValue(compound="c", subject="1", property=name, text="2.5", quantity=quantity, **where)
+    ]
+    assert shown in folder_files(document)["document.md"].decode()

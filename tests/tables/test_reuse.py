@@ -187,3 +187,15 @@ def test_other_engines_give_the_same_table(engine, cropped):
     else:
         assert texts(table) == RESULTS
         assert (table.label, table.cells[-1].quantity.unit) == ("Table 1", "%")
+
+
+@pytest.mark.parametrize(
+    ("caption", "expected"),
+    [
+        ("Diffusion, D × 10<sup>9</sup> (m<sup>2</sup>/s).", (2.3, None)),
+        ("Diffusion (10<sup>−9</sup> m<sup>2</sup>/s).", (2.3e-9, "m^2/s")),
+        ("Band width (nm) at 2 × 10<sup>−5</sup> M.", (2.3, "nm")),
+    ],
+)
+def test_a_loose_power_in_the_caption_withholds_its_unit(caption, expected):
+    assert values(table_of([["Dye", "Water"], ["red", "2.3"]], caption=caption)) == [expected]
