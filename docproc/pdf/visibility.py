@@ -1,5 +1,6 @@
 """From what a page paints to what a reader sees."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -12,6 +13,7 @@ from docproc.geometry import Box
 from docproc.pdf.device import Cover, Painting
 from docproc.pdf.text import NOMINAL_INK_EM
 from docproc.sketch import WHITE, Glyph, Image, Shape, Sketch
+from docproc.sketch.recognise import MARKERS
 from docproc.sketch.sketch import Renderer
 
 Mark = TypeVar("Mark", Shape, Glyph, Image)
@@ -22,6 +24,8 @@ MAX_COVERS = 400
 MAX_MARKER_PT = 12.0
 MIN_SCAN_PAGE_SHARE = 0.6
 MAX_OVERPRINT_SHIFT_EM = 0.06
+CELLS_PER_ROW = 1_000_003
+"""Numbers the square points of a page, in which overprints are sought."""
 MIN_PAPER_WHITE = 250
 MIN_LEGIBLE_SIZE_PT = 0.8
 MIN_USUAL_ADVANCE_EM = 0.44
@@ -54,14 +58,14 @@ def without_rims(shapes: list[Shape]) -> list[Shape]:
 
 def _without_overprints(glyphs: list[Glyph]) -> list[Glyph]:
     """Letters painted twice on one spot, for a bold look or by accident, count once."""
-    seen: dict[tuple[str, int, int], int] = {}
+    cells_by_text: dict[str, dict[int, int]] = defaultdict(dict)
     kept: list[Glyph] = []
     for glyph in glyphs:
         x, y = glyph.start
-        text, column, row = glyph.text, int(x), int(y)
-        index = seen.get((text, column, row))
+        seen, cell = cells_by_text[glyph.text], int(y) * CELLS_PER_ROW + int(x)
+        index = seen.get(cell)
         if index is None:
-            index = seen.get((text, column - 1, row), seen.get((text, column + 1, row)))
+            index = seen.get(cell - 1, seen.get(cell + 1))
         if index is not None:
             twin = kept[index]
             if abs(twin.start[0] - x) + abs(twin.start[1] - y) <= 2 * MAX_OVERPRINT_SHIFT_EM * min(
@@ -69,7 +73,10 @@ def _without_overprints(glyphs: list[Glyph]) -> list[Glyph]:
             ):
                 kept[index] = replace(twin, bold=twin.bold or glyph.bold)
                 continue
-        seen[text, column, row] = len(kept)
+        seen[cell] = len(kept)
+        # Its twin may lie just across the edge of the row. A plot's markers that close are points of their own.
+        if glyph.text not in MARKERS:
+            seen.setdefault(cell + CELLS_PER_ROW if y % 1 > 0.5 else cell - CELLS_PER_ROW, len(kept))
         kept.append(glyph)
     return kept
 

@@ -61,8 +61,9 @@ def test_white_text_on_a_ground_is_kept():
     assert letters(Sheet().rectangle(90, 80, 200, 120).text(100, 100, "kept", state="1 g")) == "kept"
 
 
-def test_overprinted_letters_count_once_but_double_letters_stay():
-    assert letters(Sheet().text(100, 100, "fill", 5).text(100.2, 100, "fill", 5)) == "fill"
+@pytest.mark.parametrize(("first", "second"), [(100, 100), (100.1, 99.9), (99.9, 100.1)])
+def test_overprinted_letters_count_once_but_double_letters_stay(first, second):
+    assert letters(Sheet().text(100, first, "fill", 5).text(100.2, second, "fill", 5)) == "fill"
 
 
 def test_the_invisible_layer_of_a_scan_is_its_text():

@@ -60,6 +60,17 @@ def test_an_accent_painted_on_its_own_joins_its_letter():
     assert marked([first, accent, *rest]) == ["Müller"]
 
 
+@pytest.mark.parametrize("subscript", ["298", "f", "A"])
+def test_a_degree_sign_over_a_subscript_is_no_accent(subscript):
+    base, *lowered = typed("G", (subscript, "sub"))
+    ring = Glyph("°", Box(5.5, 93, 8.5, 96), (5, 100), 4, 10)
+    assert marked([base, ring, *lowered]) == [f"G°<sub>{subscript}</sub>"]
+
+
+def test_a_degree_sign_over_a_capital_a_makes_an_angstrom():
+    assert marked([*typed("1.5 A"), Glyph("°", Box(19, 89, 22, 92), (18.5, 96), 4, 10)]) == ["1.5 Å"]
+
+
 def test_columns_stay_apart():
     assert marked(typed("left") + typed("right", x=32)) == ["left", "right"]
 
