@@ -11,8 +11,9 @@ from docproc.bench.readings import Readings
 from docproc.bench.records import Job
 from docproc.bench.settings import Settings
 from docproc.bench.solvers import is_scripted
-from docproc.readers.vlm.fitting import PIXELS_PER_TOKEN, fitted_size, limits_for
+from docproc.readers.vlm.fitting import fitted_size, limits_for
 
+PIXELS_PER_TOKEN = 750
 CHARACTERS_PER_TOKEN = 3.5
 REPLY_TOKENS = 400
 IMAGE_TOKENS = 800

@@ -89,10 +89,16 @@ def _rulers_of(spine: Spine, side: int, numbers: Sequence[Number]) -> Iterator[R
         return
     whole = Ruler(spine, side, labels, _calibrate(spine, side, labels))
     if whole.scale and _may_lack_signs(whole.scale, spine.vertical):
-        doubt = "its values fall along it, which is also what unread minus signs would give"
-        whole.scale = replace(whole.scale, doubts=(*whole.scale.doubts, doubt))
+        whole.scale = whole.scale.doubted("its values fall along it, which is also what unread minus signs would give")
+    if whole.scale and (letter := _common_letter(labels)):
+        whole.scale = whole.scale.doubted(f"the {letter} on its labels was read as a multiplier, and may be a unit")
     parts = [] if whole.scale else _abutting(spine, side, labels)
     yield from parts or [whole]
+
+
+def _common_letter(labels: Sequence[Number]) -> str | None:
+    """K and M also stand for kelvin and molar. As multipliers, they are left off a zero."""
+    return next((letter for letter in "KM" if all(label.text.endswith(letter) for label in labels)), None)
 
 
 def _may_lack_signs(scale: Scale, vertical: bool) -> bool:

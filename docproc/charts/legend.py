@@ -54,9 +54,7 @@ class Entry:
         return self.patch.look if self.patch else None, self.marker.look if self.marker else None, self.line
 
 
-def find_entries(
-    text: Text, ticks: set[Word], marks: Marks, panels: Sequence[Panel], traced: bool = False
-) -> list[Entry]:
+def find_entries(text: Text, ticks: set[Word], marks: Marks, panels: Sequence[Panel], traced: bool) -> list[Entry]:
     """`ticks` are the words that label axes."""
     lines = [line for line in text.free() if not line.angle and any(c.isalnum() for c in line.text)]
     # A lone stroke in a picture is more often the side of the legend's box.

@@ -14,6 +14,7 @@ from docproc.sketch import WHITE, Colour
 Floats = NDArray[np.floating[Any]]
 T = TypeVar("T")
 
+MIN_PICTURE_SIDE_PX = 100
 MAX_MARKER_EM = 1.7
 MAX_TICK_EM = 1.2
 SAME_LOOK = 0.12

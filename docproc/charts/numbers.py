@@ -18,6 +18,8 @@ MAX_EXPONENT = 99
 MIN_SURE_READING = 0.9
 
 _SIGNS = str.maketrans(dict.fromkeys("−–—‐‑‒", "-") | dict.fromkeys("xX∗*⋅", "×") | {"·": ".", "E": "e"})
+_TIMES_DOT = re.compile(r"[·∙•](?= ?10 ?\^)")
+"""Before a power of ten, a raised dot is no decimal point."""
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
 _NUMBER = re.compile(
     r"(?P<sign>[-+]?)(?P<whole>0|[1-9][0-9]{0,14}|(?=\.[0-9]))(?:\.(?P<fraction>[0-9]{0,15}))?"
@@ -29,6 +31,8 @@ _MULTIPLIER = re.compile(r"\(?(?:(?:×?10\^|1e)(?P<exponent>[-+]?[0-9]{1,2})|×1
 _SUFFIXES = {"k": 3, "K": 3, "M": 6}
 _BRACKETED_UNIT = re.compile(r"\S\s*(?:\(((?:[^()]|\([^()]*\))+)\)|\[([^\[\]]+)\])\s*$")
 _PARTED_UNIT = re.compile(r"(?:(?<!<)/|,\s)\s*((?:[^/,]|(?<=<)/){1,40})$")
+_LOGARITHM = re.compile(r"(?<![a-z])(?:log(?:10|2)?|lg|ln) ?(?:\((?:[^()]|\([^()]*\))+\)|\[[^\[\]]+\])\s*$", re.I)
+"""Its brackets hold its argument."""
 _ARBITRARY = re.compile(r"\ba\.\s?u\b|[(\[/]\s*(?:au|AU)\b|\barb(?:\b|itr)|\brel(?:\.|ative) ?units?|\bu\.\s?a\.", re.I)
 
 
@@ -47,6 +51,10 @@ class Number:
     sure: bool
     """Whether all its characters are stated by the file or were recognised with confidence."""
 
+    @property
+    def origins(self) -> set[str]:
+        return {glyph.origin for word in self.words for glyph in word.glyphs}
+
 
 def spelt(words: Iterable[Word]) -> str:
     """With ^ before a superscript, and one spelling for each sign."""
@@ -58,14 +66,14 @@ def spelt(words: Iterable[Word]) -> str:
             text += "^" * (lifted and not raised) + ("°" if script == "sup" and not lifted else glyph.text)
             raised = lifted
         parts.append(text)
-    return " ".join(parts).translate(_RAISED).translate(_SIGNS)
+    return _TIMES_DOT.sub("×", " ".join(parts).translate(_RAISED)).translate(_SIGNS)
 
 
 def parse_number(text: str, decimal_comma: bool = False) -> tuple[float, float] | None:
     """The value and the step of its last digit."""
     if not decimal_comma and _THOUSANDS.fullmatch(text):
         text = text.replace(",", "").replace(" ", "")
-    if re.search(r"[0-9] [-+]?[0-9]", text):
+    if re.search(r"[0-9] (?:[-+]?[0-9]|[KM]$)", text):  # Two numbers, or kelvin and molar.
         return None
     text = re.sub(r"(?<=[0-9])\^(.)\^", r"^\1", text.replace(" ", "").replace(",", "."))
     if power := _POWER.fullmatch(text):
@@ -138,6 +146,8 @@ def parse_multiplier(text: str) -> tuple[float, float] | None:
 def unit_of(title: str) -> str | None:
     """From "Time (s)", "Time [s]", "Time / s" or "Time, s", as marked-up text."""
     title = without_emphasis(title)
+    if _LOGARITHM.search(plain(title)):
+        return None
     if match := _BRACKETED_UNIT.search(title):
         return (match[1] or match[2]).strip()
     if (match := _PARTED_UNIT.search(title)) and _looks_like_unit(plain(match[1]).strip(" ])")):

@@ -32,10 +32,6 @@ _ASCII = str.maketrans({"−": "-", "–": "-", "μ": "u", "µ": "u", "°": "o",
 
 def overlay_png(chart: Chart, sketch: Sketch) -> bytes:
     """`sketch` is the page's or the figure's."""
-    return encode_png(overlay_pixels(chart, sketch))
-
-
-def overlay_pixels(chart: Chart, sketch: Sketch) -> Pixels:
     import cv2
 
     box = chart.bbox.grown(MARGIN * max(chart.bbox.width, chart.bbox.height))
@@ -56,7 +52,7 @@ def overlay_pixels(chart: Chart, sketch: Sketch) -> Pixels:
             axis = ", right axis" if series.axis == "y2" else ""
             label = f"{plain(series.name or f'series {index + 1}')} ({series.kind}, {len(series.points)} points{axis})"
             canvas.write(label, (6, len(faded) + (index + 1) * KEY_ROW_PX - 3), colour)
-    return canvas.pixels
+    return encode_png(canvas.pixels)
 
 
 class _Canvas:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import combinations
 from statistics import median
 
 import numpy as np
@@ -10,15 +9,14 @@ import numpy as np
 from docproc.charts.axes import Ruler
 from docproc.charts.bars import Bar, bar_series, cluster_middles, find_bars, stick_series
 from docproc.charts.categories import Category, add_groups, find_categories
+from docproc.charts.doubts import bar_doubts, box_doubts, category_doubts
 from docproc.charts.drawn import Drawn
 from docproc.charts.legend import Entry
 from docproc.charts.marks import (
-    MAX_MARKER_EM,
     SAME_LOOK,
     SAME_TRACED_LOOK,
     Curve,
     Marks,
-    Patch,
     Rule,
     colour_distance,
     middle,
@@ -26,11 +24,10 @@ from docproc.charts.marks import (
 from docproc.charts.numbers import parse_number, spelt
 from docproc.charts.panels import Panel
 from docproc.charts.points import point_series
-from docproc.charts.spines import PALE
 from docproc.charts.text import Text
 from docproc.charts.texture import is_hatched, look_again
 from docproc.charts.whiskers import add_error_bars
-from docproc.geometry import Box, runs
+from docproc.geometry import Box, enclose, runs
 from docproc.sketch import Sketch
 from docproc.sketch.words import Line
 
@@ -58,6 +55,12 @@ class Plot:
     leaders: list[Curve] = field(default_factory=list)
     """Slanted straight lines, which may lead from a label to its series."""
     doubts: list[str] = field(default_factory=list)
+
+    @property
+    def labelled(self) -> Box:
+        """The frame with the labels along its axes."""
+        labels = [label.box for ruler in self.panel.rulers for label in ruler.labels]
+        return enclose([self.panel.frame, *labels, *(category.box for category in self.categories)])
 
 
 def read_plot(
@@ -95,19 +98,11 @@ def read_plot(
     if not bars and panel.level.scale and not any(len(drawn.spots) >= MIN_SERIES_POINTS for drawn in points):
         plot.series += stick_series(marks.rules, panel, em)
     add_error_bars(plot.series, [r for r in marks.rules if not _is_tick(r, panel, em)], panel.frame, plot.horizontal)
-    if bars and plot.traced and plot.categories:
-        plot.doubts += _bar_doubts(plot.series, places, plot.horizontal)
-    if plot.traced and len(places) > 2 and np.ptp(np.diff(places)) > 0.6 * np.min(np.diff(places)):
-        plot.doubts.append("its categories are unevenly spaced, so a label may have been missed")
-    if not bars and _has_boxes(marks, panel.frame, em):
-        plot.doubts.append("it has floating boxes, as a box plot does, and those were not read")
-    elif not bars and not plot.traced and any(_is_block(patch, panel.frame, em) for patch in marks.patches):
-        plot.doubts.append("it has filled rectangles that were not read, and may be a diagram on a grid")
-    if any(_is_cut_off(bar, panel) for bar in bars):
-        plot.doubts.append("a bar ends at the edge of the plot, beyond the last tick, and may be cut off")
-    scale = panel.ruler(not plot.horizontal).scale
-    if scale and any(abs(bar.end - at) < em / 2 for bar in bars for at in scale.breaks):
-        plot.doubts.append("a bar ends at the break in its axis, and may go on beyond it")
+    if plot.traced:
+        plot.doubts += category_doubts(plot.series, bars, places, plot.horizontal)
+    plot.doubts += (
+        bar_doubts(bars, panel, plot.horizontal, em) if bars else box_doubts(marks, panel.frame, plot.traced, em)
+    )
 
 
 def drop_strays(plot: Plot) -> None:
@@ -127,35 +122,6 @@ def _is_plain_marker(drawn: Drawn, areas: Sequence[float]) -> bool:
     form, box = drawn.marker and drawn.marker.form, drawn.spots[0].box
     symmetric = bool(form and form.solidity == 1 and np.ptp(form.corners) < 0.1)
     return bool(symmetric and box and any(0.5 < box.area / area < 5 for area in areas))
-
-
-def tracing_doubts(plot: Plot) -> list[str]:
-    """Once series are named: signs that markers or curves of a picture were confused or missed."""
-    series = [drawn for drawn in plot.series if drawn.kind != "bar"]
-    names = [drawn.name for drawn in plot.series if drawn.name]
-    twins = any(
-        colour_distance(a.colour, b.colour) < SAME_LOOK and bool(a.marker or b.marker) and not (a.name and b.name)
-        for a, b in combinations(series, 2)
-    )
-    bars = [drawn for drawn in plot.series if drawn.patch and not drawn.name and not plot.categories]
-    kinds = {bool(drawn.marker) for drawn in series if not drawn.name}
-    signs = {
-        "several series match one key, so they are parts of one, or colours were confused": len(set(names))
-        < len(names),
-        "no legend confirms how its markers were sorted into series": twins or len(kinds) > 1,
-        "its bars stand on a scale in several unnamed colours, and may be parts of filled curves": len(bars) > 1,
-        "an evenly spaced series has gaps, so points may be missing": any(map(_has_gaps, series)),
-    }
-    return [doubt for doubt, present in signs.items() if present]
-
-
-def _has_gaps(drawn: Drawn) -> bool:
-    if not drawn.marker or len(drawn.spots) < 5:
-        return False
-    steps = np.diff(sorted(spot.at[0] for spot in drawn.spots))
-    multiples = steps / max(float(np.median(steps)), drawn.spots[0].tolerance)
-    whole = np.abs(multiples - multiples.round()) < 0.15
-    return bool(whole.all() and np.mean(multiples.round() == 1) > 0.7 and multiples.max() > 1.5)
 
 
 def _is_tick(rule: Rule, panel: Panel, em: float) -> bool:
@@ -232,37 +198,3 @@ def _stand_at_labels(bars: Sequence[Bar], places: np.ndarray, offsets: np.ndarra
     steady = all(np.ptp(own) < 0.05 * step for own in seen.values()) and np.abs(offsets).max() < MAX_OFF_CATEGORY * step
     centred = np.abs(middles).max() < 0.04 * step
     return bool((steady or centred) and not (gapless and len(ground) > len(places)))
-
-
-def _bar_doubts(series: Sequence[Drawn], places: Sequence[float], horizontal: bool) -> list[str]:
-    """Traced bars should fill a table of series and categories."""
-    rows = [[np.abs(np.subtract(places, spot.at[horizontal])).argmin() for spot in d.spots] for d in series if d.patch]
-    counts = np.array([np.bincount(row, minlength=len(places)) for row in rows])
-    if counts.max() == 1 and (counts.min() == 1 or (counts.sum(axis=0) == 1).all()):
-        return []
-    return ["not every series has one bar in each category, so bars may be missed or in the wrong series"]
-
-
-def _has_boxes(marks: Marks, frame: Box, em: float) -> bool:
-    boxes = [p.box for p in marks.patches if p.look.line and 0.8 * em < p.box.width < 0.4 * frame.width]
-    crossed = [
-        box
-        for box in boxes
-        if box.height > 0.1 * em
-        and not 0.9 < box.width / box.height < 1.1
-        and any(rule.vertical and abs(rule.at - box.centre[0]) < 0.1 * em for rule in marks.rules)
-    ]
-    return len(crossed) >= 2
-
-
-def _is_block(patch: Patch, frame: Box, em: float) -> bool:
-    """Too large for a marker, too small for a shaded band, and too dark for the ground of a note."""
-    box, fill = patch.box, patch.look.fill
-    sized = min(box.width, box.height) > MAX_MARKER_EM * em and box.width < frame.width / 2
-    return bool(fill and min(fill) < PALE and sized and box.height < frame.height / 2)
-
-
-def _is_cut_off(bar: Bar, panel: Panel) -> bool:
-    edge, scale = panel.frame.y0 if bar.vertical else panel.frame.x1, panel.ruler(bar.vertical).scale
-    slack = 3 * bar.patch.tolerance
-    return bool(scale and abs(bar.end - edge) <= slack and all(abs(pin.at - edge) > 2 * slack for pin in scale.pins))

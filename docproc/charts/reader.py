@@ -6,12 +6,13 @@ from statistics import median
 from typing import TYPE_CHECKING
 
 from docproc.charts.axes import find_rulers, with_drawn_signs
+from docproc.charts.doubts import tracing_doubts
 from docproc.charts.legend import Entry, find_entries, without_legends
-from docproc.charts.marks import Marks
+from docproc.charts.marks import MIN_PICTURE_SIDE_PX, Marks
 from docproc.charts.naming import choose_axes, name_from_labels, name_from_legend
 from docproc.charts.numbers import find_numbers
 from docproc.charts.panels import Panel, find_panels, is_evident, is_ticked_scale
-from docproc.charts.plot import Plot, drop_strays, read_plot, tracing_doubts
+from docproc.charts.plot import Plot, drop_strays, read_plot
 from docproc.charts.spines import find_spines
 from docproc.charts.text import Text
 from docproc.charts.titles import take_axis_title, take_letter, take_multiplier, take_title
@@ -19,15 +20,13 @@ from docproc.charts.unreadable import find_unreadable, is_shaded
 from docproc.charts.values import as_chart
 from docproc.charts.vector import is_marker_sign, vector_marks
 from docproc.document import Chart
-from docproc.geometry import Box, enclose
+from docproc.geometry import Box
 from docproc.sketch import Sketch
 from docproc.sketch.lines import read_lines
 from docproc.sketch.words import Line
 
 if TYPE_CHECKING:
     from docproc.charts.raster.scan import Scan
-
-MIN_PICTURE_SIDE_PX = 100
 
 
 def read_charts(sketch: Sketch, page: int) -> list[Chart]:
@@ -92,10 +91,6 @@ def _scans(sketch: Sketch, live: Sequence[Line]) -> list["Scan"]:
     return [Scan(picture, live) for picture in pictures_of(sketch.images, sketch.box)]
 
 
-def _labelled(panel: Panel) -> Box:
-    return enclose([panel.frame, *(label.box for ruler in panel.rulers for label in ruler.labels)])
-
-
 def _insets(panel: Panel, panels: Sequence[Panel], em: float) -> list[Box]:
     return [
         other.frame.grown(0.5 * em)
@@ -121,7 +116,7 @@ def _read_surroundings(plots: Sequence[Plot], text: Text, entries: Sequence[Entr
             take_multiplier(ruler, panel.frame, text, em)
             for borrower in borrowers:
                 borrower.scale = ruler.scale
-    extents = [enclose([_labelled(plot.panel), *(category.box for category in plot.categories)]) for plot in plots]
+    extents = [plot.labelled for plot in plots]
     for plot, extent in zip(plots, extents, strict=True):
         panel = plot.panel
         plot.level_title = take_axis_title(text, panel.frame, extent, False, panel.level.side or 1, em)
@@ -136,7 +131,7 @@ def _read_surroundings(plots: Sequence[Plot], text: Text, entries: Sequence[Entr
         plot.doubts += name_from_legend(plot.series, entries, plot.panel, panels, plot.traced)
         drop_strays(plot)
         name_from_labels(plot.series, text, plot.panel, plot.leaders, em)
-        plot.doubts += tracing_doubts(plot) if plot.traced else []
+        plot.doubts += tracing_doubts(plot.series, bool(plot.categories)) if plot.traced else []
         if plot.panel.second:
             plot.doubts += choose_axes(plot.series, plot.panel, (plot.upright_title, plot.second_title))
 

@@ -56,6 +56,9 @@ class Scale:
         change = abs(self.stretches[bisect(self.breaks, at)].slope) * (tolerance + self.error)
         return max(abs(self.value(at)) * (10**change - 1) if self.log else change * self.factor, 1e-300)
 
+    def doubted(self, *doubts: str) -> "Scale":
+        return replace(self, doubts=self.doubts + doubts)
+
     def place(self, value: float) -> float | None:
         level = (value - self.shift) / self.factor
         if self.log and level <= 0:
@@ -79,15 +82,11 @@ def fit_scale(pins: Sequence[Pin], tolerance: float, ticks: Sequence[float] = ()
 def _is_round(scale: Scale) -> bool:
     """A stray mark read as a last digit of each label ("201", "401", "601") leaves them on one scale."""
     numbers = [pin.number for pin in scale.pins]
-    if scale.log or not any(_is_recognised(number) for number in numbers):
+    if scale.log or not any("ocr" in number.origins for number in numbers):
         return True
     unit = min(number.step for number in numbers)
     counts = sorted(round(number.value / unit) for number in numbers)
     return min(b - a for a, b in pairwise(counts)) <= MAX_STEP_IN_UNITS * math.gcd(*counts)
-
-
-def _is_recognised(number: Number) -> bool:
-    return any(glyph.origin == "ocr" for word in number.words for glyph in word.glyphs)
 
 
 def fit_broken_scale(pins: Sequence[Pin], tolerance: float, breaks: Sequence[float]) -> Scale | None:
@@ -162,7 +161,7 @@ def _excusable(pin: Pin, scale: Scale) -> bool:
 
 def _slip(pin: Pin, scale: Scale) -> bool:
     """Whether a recognised label is the expected one but for a lost sign, point or digit."""
-    if all(glyph.origin == "text" for word in pin.number.words for glyph in word.glyphs):
+    if pin.number.origins == {"text"}:
         return False
     expected = scale.value(pin.at)
     step = min(each.number.step for each in scale.pins)
@@ -187,5 +186,5 @@ def _from_two(pins: Sequence[Pin], tolerance: float, ticks: Sequence[float]) -> 
     decades = log is not None and abs(log.stretches[0].slope) * (high - low) > 0.99
     if not linear or not even or decades:
         return None
-    recognised = any(glyph.origin != "text" for pin in pins for word in pin.number.words for glyph in word.glyphs)
+    recognised = any(pin.number.origins != {"text"} for pin in pins)
     return replace(linear, doubts=("only two tick labels were read, so nothing checks them",) * recognised)

@@ -44,7 +44,7 @@ def take_multiplier(ruler: Ruler, frame: Box, text: Text, em: float) -> None:
             break
         if _LIKE_MULTIPLIER.match(wording):
             doubts = (f"{wording} at its end may be a multiplier, and was not applied",)
-    ruler.scale = replace(ruler.scale, doubts=ruler.scale.doubts + doubts)
+    ruler.scale = ruler.scale.doubted(*doubts)
 
 
 def take_axis_title(text: Text, frame: Box, labelled: Box, vertical: bool, side: int, em: float) -> list[Line]:

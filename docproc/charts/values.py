@@ -139,8 +139,7 @@ def _axis_doubts(measure: _Measure) -> list[str]:
 
 def _extent(plot: Plot) -> Box:
     lines = [*plot.title, *plot.level_title, *plot.upright_title, *plot.second_title]
-    labels = [label.box for ruler in plot.panel.rulers for label in ruler.labels]
-    return enclose([plot.panel.frame, *labels, *(c.box for c in plot.categories), *(line.box for line in lines)])
+    return enclose([plot.labelled, *(line.box for line in lines)])
 
 
 def _measure(ruler: Ruler, title_lines: Sequence[Line], categories: Sequence[Category], frame: Box) -> _Measure:

@@ -13,6 +13,7 @@ from docproc.geometry import Box
 from docproc.layout.floats import Float
 from docproc.layout.page import Page
 from docproc.options import Options
+from docproc.pipeline.ocr_doubts import MIN_SURE_PROBABILITY
 from docproc.pipeline.problems import contained
 from docproc.readers.text import line_reader
 from docproc.readers.vlm import vlm_in
@@ -21,7 +22,6 @@ from docproc.sketch.lines import read_lines
 from docproc.sketch.picture import PictureFile, encode_png
 from docproc.sketch.words import Line
 
-MIN_SURE_GLYPH_PROBABILITY = 0.8
 MAX_DOUBTFUL_GLYPH_SHARE = 0.3
 MAX_LETTERED_SHAPES = 5000
 MAX_LONE_WORDS = 12
@@ -78,7 +78,7 @@ def _places(statements: Sequence[Statement]) -> list[Place]:
 def _text(line: Line, place: Place | None, by: str = NATIVE) -> Text | None:
     """None for marks that only look like letters."""
     chances = [glyph.candidates[0][1] if glyph.candidates else float(glyph.text != "\ufffd") for glyph in line.glyphs]
-    doubtful = sum(chance < MIN_SURE_GLYPH_PROBABILITY for chance in chances)
+    doubtful = sum(chance < MIN_SURE_PROBABILITY for chance in chances)
     if doubtful > MAX_DOUBTFUL_GLYPH_SHARE * len(chances):
         return None
     return Text(flat_text(line.marked), by=by, place=place, doubt="a character is unclear" if doubtful else None)
@@ -100,7 +100,7 @@ def _lone_words(view: View, ocr: str) -> Iterator[tuple[Box, Text]]:
         x0, y0, x1, y1 = (max(0, int(value)) for value in box.grown(WORD_MARGIN_SHARE * box.height))
         characters = line_reader(ocr)(view.pixels[y0:y1, x0:x1])
         text = "".join(each.text for each in characters).strip()
-        if all(each.confidence >= MIN_SURE_GLYPH_PROBABILITY for each in characters if each.text != " "):
+        if all(each.confidence >= MIN_SURE_PROBABILITY for each in characters if each.text != " "):
             yield box, Text(text, by="ocr")
 
 

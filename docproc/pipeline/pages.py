@@ -11,8 +11,9 @@ from docproc.layout.prepare import is_scan
 from docproc.options import Options
 from docproc.pdf import PdfFile, open_pdf
 from docproc.pdf.identity import PAGES_READ, identity_of
+from docproc.pipeline.ocr_doubts import MIN_SURE_PROBABILITY, ocr_notices
 from docproc.pipeline.problems import contained
-from docproc.pipeline.scans import ocr_notices, read_scanned_page
+from docproc.pipeline.scans import read_scanned_page
 from docproc.sketch import Sketch
 from docproc.sketch.lines import read_lines
 from docproc.sketch.picture import PictureFile, is_picture
@@ -21,7 +22,6 @@ from docproc.sketch.words import Line
 if TYPE_CHECKING:
     from docproc.sketch.scan import Pose
 
-MIN_SURE_GLYPH_PROBABILITY = 0.8
 MIN_OUTLINED_PAGE_SHAPES = 800
 MAX_OUTLINED_PAGE_GLYPHS = 20
 MAX_EXAMPLES = 3
@@ -99,7 +99,7 @@ def _text_warnings(number: int, sketch: Sketch, lines: list[Line]) -> list[Notic
     doubtful = {
         glyph
         for glyph in sketch.glyphs
-        if glyph.text == "\ufffd" or (glyph.candidates and glyph.candidates[0][1] < MIN_SURE_GLYPH_PROBABILITY)
+        if glyph.text == "\ufffd" or (glyph.candidates and glyph.candidates[0][1] < MIN_SURE_PROBABILITY)
     }
     if not doubtful:
         return []

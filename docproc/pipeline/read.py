@@ -15,11 +15,13 @@ from docproc.pipeline.crops import crop_png
 from docproc.pipeline.descriptions import Describer, describe_figures
 from docproc.pipeline.drawings import add_drawn_items
 from docproc.pipeline.figure_kinds import kind_of
+from docproc.pipeline.ocr_doubts import doubt_numbers, ocr_notices
 from docproc.pipeline.pages import OpenFile, open_file
 from docproc.pipeline.parts import RUN_ON_GROWTH, Part, ReadPart, may_run_on, split
+from docproc.pipeline.poses import put_back
 from docproc.pipeline.problems import contained
 from docproc.pipeline.records import add_records
-from docproc.pipeline.scans import doubt_numbers, ocr_notices, put_back, read_pictured_tables
+from docproc.pipeline.scans import read_pictured_tables
 from docproc.pipeline.stitching import stitch
 from docproc.readers import check_engines
 from docproc.sketch.lines import read_lines

@@ -48,6 +48,10 @@ def test_any_text_is_a_finite_number_or_none(text):
         ("Yield [%]", "%"),
         ("m/z", None),
         ("pH", None),
+        ("ln(C/C<sub>0</sub>)", None),
+        ("log<sub>10</sub> [agonist]", None),
+        ("log(k) (s)", "s"),
+        ("Analog (mV)", "mV"),
     ],
 )
 def test_units(title, unit):

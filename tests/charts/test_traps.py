@@ -93,3 +93,38 @@ def test_a_shared_axis_lends_its_multiplier_and_its_title():
     pair[0].set_ylabel("Current (A)")
     _, right = read(figure)
     assert (right.y_axis.title, ys(right.series[0])) == ("Current (A)", near(np.multiply(Y, 1e-8), 5e-7))
+
+
+@pytest.mark.parametrize("marker", "os^")
+@pytest.mark.parametrize(("offset", "count", "doubted"), [(0.04, 9, True), (0.5, 10, False)])
+def test_a_marker_that_hides_behind_another_is_doubted_in_a_picture(marker, offset, count, doubted):
+    figure, axes = new_figure()
+    axes.plot([1, 2.1, 3.5, 4, 5.2, 6.6, 7, 8.3, 9.1, 3.5 + offset], [3, 8, 5, 1, 9, 4, 7, 2, 6, 5 + offset], marker)
+    chart = read_one(figure, "raster")
+    assert len(chart.series[0].points) == count
+    assert ["points may be missing" in doubt for doubt in chart.doubts] == [True] * doubted
+
+
+def test_a_thick_line_does_not_pass_for_hidden_markers():
+    figure, axes = new_figure()
+    axes.plot(X, Y, "kD-", lw=2, ms=4)
+    assert not any("leave ink" in doubt for doubt in read_one(figure, "raster").doubts)
+
+
+def test_a_multiplier_may_be_written_with_a_dot():
+    figure, axes = new_figure()
+    axes.plot(X, Y, "o")
+    axes.text(0, 1.02, "·10⁴", transform=axes.transAxes)
+    assert ys(read_one(figure).series[0]) == near(np.multiply(Y, 1e4), 55e4)
+
+
+def temperatures(label):
+    figure, axes = new_figure(size=(6, 3.4))
+    axes.plot(X, Y, "o")
+    axes.set_xticks(X, [label.format(290 + 10 * x) for x in X])
+    return read_one(figure)
+
+
+def test_kelvin_is_not_a_thousand():
+    assert xs(temperatures("{} K").series[0]) == ["300 K", "310 K", "320 K", "330 K", "340 K"]
+    assert "may be a unit" in temperatures("{}K").doubts[0]

@@ -8,9 +8,14 @@ import pytest
 from reportlab.lib.utils import ImageReader
 
 import docproc
+from docproc.document import Chart, DataPoint, Document, Series, Source
 from docproc.errors import DocprocError, UsageError
+from docproc.geometry import Box
 from docproc.pipeline import scans
+from docproc.pipeline.ocr_doubts import DOUBTFUL_TABLE_CONFIDENCE
+from docproc.pipeline.poses import put_back
 from docproc.sketch.ocr import read_line
+from docproc.sketch.scan import Pose
 from tests.scanning import PROSE, ROWS, SIZE, grey_of, page_of, png, scanned_pdf, table, tilted, write
 
 CAPTION = "<b>Table 1.</b> Yields of the three samples"
@@ -57,6 +62,13 @@ def test_boxes_lie_on_the_page_as_displayed(page):
     assert [cell.text for cell in document.tables[0].cells if cell.bbox.holds((columns.mean(), rows.mean()))] == ["90"]
 
 
+def test_a_charts_points_are_put_back_with_its_box():
+    series = Series(points=[DataPoint(x=1, y=2, at=(20, 30))])
+    chart = Chart(page=1, bbox=Box(10, 10, 50, 50), kind="scatter", series=[series])
+    put_back(Document(source=Source(file="a.pdf", sha256=""), charts=[chart]), {1: Pose(Box(0, 0, 200, 300), 2)})
+    assert (chart.bbox, chart.series[0].points[0].at) == ((150, 250, 190, 290), (180, 270))
+
+
 def test_a_live_stamp_is_not_read_twice(page):
     document = docproc.extract(scanned_pdf(page, stamp="Downloaded from the library"))
     assert " ".join(block.text for block in document.blocks).count("Downloaded from the library") == 1
@@ -94,7 +106,7 @@ def test_a_doubtful_number_is_warned_of(page):
     (found,) = document.tables
     (notice,) = [notice for notice in document.warnings if notice.code == "doubtful-numbers"]
     assert f'"{grid_of(found)[1][2]}"' in notice.message and "0.38" not in notice.message
-    assert found.confidence <= scans.DOUBTFUL_TABLE_CONFIDENCE and "OCR is unsure" in found.doubts[-1]
+    assert found.confidence <= DOUBTFUL_TABLE_CONFIDENCE and "OCR is unsure" in found.doubts[-1]
 
 
 def test_ocr_can_be_turned_off(page):

@@ -12,6 +12,7 @@ from docproc.geometry import Box
 from docproc.sketch import Pixels
 
 MIN_BAR_WIDTH_EM = 0.28
+MIN_BAR_WIDTH_PX = 3
 MIN_EXPLAINED_SHARE = 0.8
 MAX_CAP_RISE_EM = 0.6
 MIN_PART_PX = 3
@@ -33,16 +34,16 @@ def standing_bars(pixels: Pixels, ink: Mask, em: float) -> list[Box]:
     # Wiping the axis may have taken the bars' first row too.
     ink = np.vstack([ink[:1] | ink[1:2] | ink[2:3], ink[1:2] | ink[2:3], ink[2:]])
     solid = with_holes_filled(np.vstack([np.ones_like(ink[:1]), morph(ink, cv2.MORPH_CLOSE, 1, 3)]))[1:]
-    narrowest = max(3, round(MIN_BAR_WIDTH_EM * em))
+    narrowest = max(MIN_BAR_WIDTH_PX, round(MIN_BAR_WIDTH_EM * em))
     skyline = run_lengths(morph(solid, cv2.MORPH_OPEN, narrowest + 1, 1))
-    plateaus = _without_caps(_plateaus(skyline, narrowest), em)
+    plateaus = _without_caps(_plateaus(skyline), em)
     tall = [end - start for start, end, height in plateaus if height > 0.6 * em]
     if not tall:
         return []
     width = max(sorted(tall), key=lambda w: sum(abs(other - w) <= 0.15 * w + 1.5 for other in tall))
     bars = []
     levelled = morph(skyline.astype(np.float32)[None], cv2.MORPH_OPEN, max(1, round(0.7 * width) - 1), 1)[0]
-    for start, end, height in _without_caps(_plateaus(levelled.astype(int), narrowest), em):
+    for start, end, height in _without_caps(_plateaus(levelled.astype(int)), em):
         count = max(1, round((end - start) / width))
         if abs((end - start) / count - width) <= 0.22 * width + 2:
             bars += [(round(a), round(b), height) for a, b in pairwise(np.linspace(start, end, count + 1))]
@@ -65,14 +66,14 @@ def _has_sides(ink: Mask, start: int, end: int, height: int) -> bool:
     return all(ink[:height, max(0, at - 3) : at + 3].any(axis=1).mean() > 0.85 for at in (start, end))
 
 
-def _plateaus(skyline: Ints, narrowest: int) -> list[_Plateau]:
+def _plateaus(skyline: Ints) -> list[_Plateau]:
     found: list[_Plateau] = []
     heights, start = skyline.tolist(), 0
     for column in range(1, len(heights) + 1):
         level = heights[min(start + 1, column - 1)]
         if column == len(heights) or abs(heights[column] - level) > 1 or (heights[column] == 0) != (level == 0):
             height = int(np.median(heights[start:column]))
-            if column - start >= min(3, narrowest) and height:
+            if column - start >= MIN_BAR_WIDTH_PX and height:
                 # An error bar may leave a notch.
                 if (
                     found

@@ -58,7 +58,7 @@ class Lettering:
                 row = self._row_beside(spine, side)
                 if row and (self._are_in_step(row, spine) or self._may_be_numbers(row)):
                     for chain in row:
-                        self._reading(chain, row)
+                        self._read_once(chain, row)
 
     def _are_in_step(self, row: Sequence[Chain], spine: Spine) -> bool:
         """Evenly spaced, or one at each tick."""
@@ -104,7 +104,7 @@ class Lettering:
                 earlier and (earlier.line.angle == slant or labels & {*earlier.line.words})
             ):
                 self._read.pop(chain, None)
-            self._reading(chain, peers)
+            self._read_once(chain, peers)
         for chain, reading in self._read.items():
             among_data = reading and inner.holds(reading.line.box.centre) and labels.isdisjoint(reading.line.words)
             if reading and among_data and (_is_data(reading) or not self._may_be_text(chain, frame, em)):
@@ -148,18 +148,17 @@ class Lettering:
         enough = len(row) >= (2 if len(spine.ticks) >= 2 else 3)
         return row if enough and places[-1] - places[0] >= 0.3 * spine.length else []
 
-    def _reading(self, chain: Chain, peers: Sequence[Chain]) -> Reading | None:
+    def _read_once(self, chain: Chain, peers: Sequence[Chain]) -> None:
         if chain not in self._read:
             best = None
             angles = _angles(chain, peers, self._blots)
             for angle in [0] if 0 in angles and read_number(self._crop(chain, 0).pieces) else angles:
-                reading = read_crop(self._crop(chain, angle), self._picture)
+                reading = read_crop(self._crop(chain, angle))
                 if reading and (not best or _merit(reading) > _merit(best) + 0.03):
                     best = reading
                 if best and best.confidence >= SURE and (len(chain.blots) > 2 or _has_digit(best)):
                     break
             self._read[chain] = best
-        return self._read[chain]
 
 
 def _painted(rule: Rule, picture: Picture) -> Box:
@@ -197,8 +196,8 @@ def _usual_slant(peers: Sequence[Chain]) -> float:
     return usual if usual % 90 and sum(peer.angle == usual for peer in peers) > 1 else 0
 
 
-def _has_digit(reading: Reading | None) -> bool:
-    return bool(reading and re.search(r"\d", reading.line.text))
+def _has_digit(reading: Reading) -> bool:
+    return bool(re.search(r"\d", reading.line.text))
 
 
 def _merit(reading: Reading) -> float:

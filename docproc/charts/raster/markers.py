@@ -9,7 +9,7 @@ import numpy as np
 
 from docproc.charts.marks import MAX_MARKER_EM, Floats, Look, form_of
 from docproc.charts.raster.layers import Layer
-from docproc.charts.raster.picture import Mask, as_bytes, components, grown, morph, with_holes_filled
+from docproc.charts.raster.picture import Mask, as_bytes, components, grown, morph, window_of, with_holes_filled
 from docproc.geometry import Box, Point
 from docproc.sketch import Colour
 
@@ -30,6 +30,9 @@ MIN_OWN_STROKES = 0.62
 MIN_OWN = 0.35
 MIN_NEW = 0.3
 MAX_CANDIDATES = 20_000
+MIN_HIDDEN_SHOWING = 0.04
+"""The share of a hidden marker's ink that has to lie clear of the other markers."""
+MIN_HIDDEN_SHOWING_PX = 3
 
 
 @dataclass(eq=False)
@@ -43,6 +46,10 @@ class Stamp:
     """Around its ink, from the square's middle."""
     places: list[Point]
     overlapping: int = 0
+
+    @property
+    def body(self) -> Mask:
+        return np.asarray(self.cover > 0.45 * self.cover.max())
 
 
 def pen_width(mask: Mask) -> float:
@@ -184,7 +191,7 @@ def _place(stamps: list[Stamp], layer: Layer, hidden: Mask) -> None:
 
 def _fits(stamp: Stamp, layer: Layer, hidden: Mask) -> list[list[float]]:
     """The score, the place and the share of ink around it, wherever the stamp's ink is all there or could be."""
-    body = stamp.cover > 0.45 * stamp.cover.max()
+    body = stamp.body
     solid = with_holes_filled(body)
     inked = np.minimum(layer.cover / (0.4 * stamp.cover.max()), 1)
     own, present = _share(inked, body), _share(np.maximum(inked, hidden), body)
@@ -197,3 +204,25 @@ def _fits(stamp: Stamp, layer: Layer, hidden: Mask) -> list[list[float]]:
     good = (present >= 1 - MAX_MISSING) & (own >= (MIN_OWN_STROKES if slight else MIN_OWN)) & (inside < 0.75)
     ys, xs = np.nonzero(good & (likeness > MIN_LIKENESS) & (score >= morph(score, cv2.MORPH_DILATE, 3, 3) - 1e-6))
     return np.column_stack([score[ys, xs], xs, ys, around[ys, xs]]).tolist()  # type: ignore[no-any-return]
+
+
+def hides_markers(stamps: list[Stamp], layer: Layer) -> bool:
+    """Whether ink sticks out from the markers that were placed, in a spot where one more would fit whole."""
+    side = len(stamps[0].cover)
+    placed = np.pad(np.zeros_like(layer.mask), side // 2)
+    for stamp in stamps:
+        for x, y in stamp.places:
+            placed[int(y) : int(y) + side, int(x) : int(x) + side] |= stamp.cover > 0.25
+    claimed = grown(placed, 1)[side // 2 : -(side // 2), side // 2 : -(side // 2)]
+    left = layer.mask & ~claimed
+    ys, xs = np.nonzero(left & grown(claimed, 1))
+    if not len(xs):
+        return False
+    window = window_of(Box(xs.min(), ys.min(), xs.max(), ys.max()).grown(side))
+    inked, showing = (layer.cover[window] > 0.3).astype(np.float32), layer.cover[window] * left[window]
+    for stamp in stamps:
+        body = stamp.body
+        least = max(MIN_HIDDEN_SHOWING, MIN_HIDDEN_SHOWING_PX / np.count_nonzero(body))
+        if ((_share(inked, body) >= 1 - MAX_MISSING) & (_share(showing, body) >= least)).any():
+            return True
+    return False

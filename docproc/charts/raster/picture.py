@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from docproc.charts.marks import MIN_PICTURE_SIDE_PX
 from docproc.geometry import Box, Point, connected_groups, enclose
 from docproc.sketch import Colour, Image, Pixels
 
@@ -19,7 +20,6 @@ Ints = NDArray[np.integer[Any]]
 Window = tuple[slice, slice]
 
 MAX_PIXELS = 5_000_000
-MIN_SIDE_PX = 100
 MAX_TILES = 300
 TOLERANCE_PX = 0.7
 MAX_PEN_SHARE = 0.007
@@ -116,7 +116,7 @@ def window_of(box: Box) -> Window:
 def pictures_of(images: list[Image], region: Box) -> Iterator[Picture]:
     """Publishers cut large pictures into strips, which are put together again."""
     tiles = sorted(images, key=lambda image: -image.box.area)[:MAX_TILES]
-    tiles = [image for image in tiles if max(image.columns, image.rows) >= MIN_SIDE_PX]
+    tiles = [image for image in tiles if max(image.columns, image.rows) >= MIN_PICTURE_SIDE_PX]
     pairs = [(a, b) for a, b in combinations(range(len(tiles)), 2) if _adjoin(tiles[a], tiles[b])]
     for members in connected_groups(len(tiles), pairs):
         group = sorted((tiles[index] for index in members), key=lambda image: image.order)
@@ -124,7 +124,7 @@ def pictures_of(images: list[Image], region: Box) -> Iterator[Picture]:
         scale = max(largest.columns / largest.box.width, largest.rows / largest.box.height)
         box = box.intersection(region) or box
         scale = min(scale, math.sqrt(MAX_PIXELS / max(box.area, 1e-9)))
-        if min(box.width, box.height) * scale >= MIN_SIDE_PX:
+        if min(box.width, box.height) * scale >= MIN_PICTURE_SIDE_PX:
             yield _assembled(group, box, scale)
 
 

@@ -11,7 +11,7 @@ from docproc.charts.panels import Panel
 from docproc.charts.raster.bars import standing_bars
 from docproc.charts.raster.layers import Layer, find_layers, ink_depth
 from docproc.charts.raster.lines import draw_line, joining_line, trace_curves, trace_whisker
-from docproc.charts.raster.markers import Stamp, find_stamps, pen_width
+from docproc.charts.raster.markers import Stamp, find_stamps, hides_markers, pen_width
 from docproc.charts.raster.picture import TOLERANCE_PX, Mask, Picture, components, grown, morph, window_of
 from docproc.charts.texture import look_of
 from docproc.geometry import Box
@@ -70,15 +70,27 @@ def trace_plot(part: Picture, ink: Mask, wiped: Mask, panel: Panel, em: float) -
     tracing.marks = _on_page(found, part)
     for curve in found.curves:
         draw_line(explained, curve.points, 2 * curve.width + 4)
-    if np.count_nonzero(everything & ~explained) > MAX_UNREAD_SHARE * np.count_nonzero(everything):
-        tracing.doubts.append("much of its ink fits no marker or curve, so points may be missing or wrong")
-    if found.markers and _count_blobs(everything & ~explained, found.markers[0].box) >= MIN_UNREAD_MARKERS:
-        tracing.doubts.append("some marks as large as its markers were not read, so points or a series may be missing")
-    if any(stamp.overlapping > MAX_OVERLAPPING_SHARE * len(stamp.places) for own in stamps.values() for stamp in own):
-        tracing.doubts.append("many markers overlap, so their number and places are uncertain")
+    tracing.doubts = _missing_point_doubts(everything, everything & ~explained, found.markers, stamps)
+    # A thick line through its markers also sticks out from them.
+    scattered = [layer for layer, own in stamps.items() if own and not any(traced[stamp].curves for stamp in own)]
+    if not tracing.doubts and any(hides_markers(stamps[layer], layer) for layer in scattered):
+        tracing.doubts.append("markers overlap and leave ink that was not read, so points may be missing")
     if filled > MIN_FILLED_SHARE:
         tracing.doubts.append("it has filled areas, which were not read and may disturb the curves")
     return tracing
+
+
+def _missing_point_doubts(
+    ink: Mask, unread: Mask, markers: list[Marker], stamps: dict[Layer, list[Stamp]]
+) -> list[str]:
+    doubts = []
+    if np.count_nonzero(unread) > MAX_UNREAD_SHARE * np.count_nonzero(ink):
+        doubts.append("much of its ink fits no marker or curve, so points may be missing or wrong")
+    if markers and _count_blobs(unread, markers[0].box) >= MIN_UNREAD_MARKERS:
+        doubts.append("some marks as large as its markers were not read, so points or a series may be missing")
+    if any(stamp.overlapping > MAX_OVERLAPPING_SHARE * len(stamp.places) for own in stamps.values() for stamp in own):
+        doubts.append("many markers overlap, so their number and places are uncertain")
+    return doubts
 
 
 def _count_blobs(ink: Mask, marker: Box) -> int:

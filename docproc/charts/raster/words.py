@@ -54,7 +54,7 @@ class Crop:
     """A chain turned level, with all other ink wiped."""
 
     def __init__(self, picture: Picture, blots: Blots, chain: Chain, angle: float) -> None:
-        self._picture, self.angle = picture, angle
+        self.picture, self.angle = picture, angle
         window = window_of(chain.box.grown(0.5 * chain.height + 2))
         box = Box(window[1].start, window[0].start, window[1].stop, window[0].stop)
         own = blots.mask(chain.blots, box)
@@ -80,7 +80,7 @@ class Crop:
         return float(xs), float(ys)
 
     def on_page(self, x: float, y: float) -> Point:
-        return self._picture.page_point(*self._pixel(x, y))
+        return self.picture.page_point(*self._pixel(x, y))
 
 
 def _with_specks(own: Mask, blots: Blots, box: Box, height: float) -> Mask:
@@ -95,7 +95,7 @@ def _with_specks(own: Mask, blots: Blots, box: Box, height: float) -> Mask:
     return grown(own, 1) | (near & ~grown(foreign, 1))
 
 
-def read_crop(crop: Crop, picture: Picture) -> Reading | None:
+def read_crop(crop: Crop) -> Reading | None:
     characters = read_number(crop.pieces) or corrected(ocr.read_line(crop.grey), crop.pieces)
     words = [_repaired(word, crop.ink) for word in _words(_with_raised_minus(characters, crop.ink), crop.ink)]
     while words and (words[0][0].text in _KEY_SIGNS or not words[0][0].text.isprintable()):
@@ -113,7 +113,7 @@ def read_crop(crop: Crop, picture: Picture) -> Reading | None:
         return None
     baseline, cap = _baseline(letters)
     _mark_scripts(letters, baseline, cap)
-    return Reading(_line(words, baseline, cap / CAP_HEIGHT_EM, crop, picture), confidence)
+    return Reading(_line(words, baseline, cap / CAP_HEIGHT_EM, crop), confidence)
 
 
 def _with_raised_minus(characters: list[ocr.Character], ink: Mask) -> list[ocr.Character]:
@@ -252,7 +252,9 @@ def _mark_scripts(letters: list[_Letter], baseline: float, cap: float) -> None:
                 following.script = "sup"
 
 
-def _line(words: list[list[_Letter]], baseline: float, size: float, crop: Crop, picture: Picture) -> Line:
+def _line(words: list[list[_Letter]], baseline: float, size: float, crop: Crop) -> Line:
+    picture = crop.picture
+
     def along_and_across(x: float) -> Point:
         page_x, page_y = crop.on_page(x, baseline)
         along, across = turned(np.array(page_x), np.array(page_y), crop.angle)

@@ -19,7 +19,6 @@ JPEG_QUALITY = 90
 SHRINK_STEP = 0.8
 ANTHROPIC_MANY_IMAGES = 20
 ANTHROPIC_MANY_SIDE_PX = 2000
-PIXELS_PER_TOKEN = 750
 
 _OLDER_CLAUDE = re.compile(r"claude-(?:[123]|[a-z]+-4(?:-[0-6])?(?:-\d{8}|$|[@.:]|-v\d|-latest))")
 
