@@ -6,7 +6,8 @@ from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from docproc.chemistry.ink import Ink, Stroke
-from docproc.chemistry.labels.formula import Attachment, parse_label
+from docproc.chemistry.labels.bonding import Attachment
+from docproc.chemistry.labels.formula import parse_label
 from docproc.chemistry.labels.words import Tag
 from docproc.chemistry.plane import distance_to_box, dot, moved, offset, segments_cross
 from docproc.chemistry.structure import Atom, Bond, Repeat, Structure, bonds_by_atom

@@ -3,7 +3,8 @@
 import re
 
 from docproc.chemistry.captions import plain_text
-from docproc.chemistry.labels.formula import Attachment, generic_fragment
+from docproc.chemistry.labels.bonding import Attachment
+from docproc.chemistry.labels.formula import generic_fragment
 from docproc.chemistry.plane import distance_to_box
 from docproc.chemistry.structure import Atom, Bond, Scheme, Structure, bonds_by_atom
 from docproc.sketch.words import Line

@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 from docproc.chemistry import UNKNOWN_LABEL
 from docproc.chemistry.labels.abbreviations import ambiguous_name
-from docproc.chemistry.labels.formula import Attachment, Fragment, generic_fragment, parse_label
+from docproc.chemistry.labels.bonding import Attachment
+from docproc.chemistry.labels.formula import Fragment, generic_fragment, parse_label
 from docproc.chemistry.labels.spelling import Spelling, spellings
 from docproc.chemistry.labels.tokens import METAL, VALENCES
 from docproc.chemistry.labels.words import Letter, Tag
@@ -29,6 +30,8 @@ _COUNT = re.compile(r"(?<=[)\]])[kmnpxy](?![a-z])")
 """The n of (CH2)n."""
 _NUMBERED_ELEMENT = re.compile(r"\d+[A-Z].*|[CNOS]\d+")
 """Among atom numbers, 13NH is no isotope and S2 no disulfide."""
+_EITHER_END = re.compile(r"(?:.+(?<![CNOH])|H3C)[OS](?:CH2)?C[OS]")
+"""Drawing programs mirror OCOMe to MeOCO, which people write for CO2Me."""
 MIN_WHOLE_BOND = 0.88
 """A stroke of this many bond lengths has not been cut short for a label."""
 STACK_RISE_EM = (0.6, 1.3)
@@ -306,6 +309,10 @@ def read_labels(sites: list[Site], numbered: bool) -> None:
         atom.text, atom.fragment = reading.text, reading.fragment
         atom.glyphs += [letter.glyph for letter in reading.letters]
         atom.doubts += reading.doubts
+        if _EITHER_END.fullmatch(atom.text):
+            atom.doubts.append(
+                Doubt(f"{atom.text} may be attached by either of its last two atoms", 0.8, misread=False)
+            )
         if name := ambiguous_name(atom.text):
             atom.doubts.append(Doubt(f"{name} has several meanings; the usual one was taken", 0.8, misread=False))
 

@@ -1,12 +1,16 @@
 """The grammar of labels, and the abbreviations."""
 
+import re
+from itertools import product
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from rdkit import Chem
 
 from docproc.chemistry.labels.abbreviations import USER_FILE_VARIABLE, abbreviations
-from docproc.chemistry.labels.formula import Attachment, parse_label
+from docproc.chemistry.labels.bonding import Attachment
+from docproc.chemistry.labels.formula import parse_label
 from docproc.errors import InputError
 from tests.chemistry.drawings import canonical
 
@@ -33,6 +37,17 @@ GROUPS = {
     "*C(=O)[O-]": "CO2- COO− -O2C",
     "*[13CH3]": "¹³CH3",
     "*C([2H])([2H])[2H]": "CD3 D3C",
+    "*c1ccc([N+](=O)[O-])cc1[N+](=O)[O-]": "2,4-(NO2)2C6H3 2,4-diNO2C6H3 2,4-NO2-Ph",
+    "*c1cc(OC)c(OC)c(OC)c1": "3,4,5-(OMe)3C6H2 3,4,5-triOCH3C6H2 3,4,5-OCH3Ph",
+    "*c1c(I)cc(I)cc1I": "2,4,6-I3C6H2",
+    "*NC(=N)N": "NHC(=NH)NH2 NHC(NH)NH2 H2NC(=NH)NH",
+    "*CC=C(C)C": "CH2CH=CMe2 Me2C=CHCH2",
+    "*CC#C": "CH2C≡CH HC≡CCH2 HCCCH2",
+    "*C=C=C": "CH=C=CH2 CH2=C=CH",
+    "*CC#N": "CH2CN NCCH2 NCH2C",
+    "*C(=O)OC": "MeOCO",
+    "*C(=S)Nc1ccccc1": "PhNHCS",
+    "*S(=O)(=O)N=[N+]=[N-]": "SO2N3",
 }
 
 
@@ -50,8 +65,39 @@ def test_substituents(text, smiles):
     assert plain(parse_label(text)) == canonical(smiles)
 
 
+LINKS = {"O": "O", "S": "S", "NH": "N", "CH2": "C", "CO": "C(=O)", "SO2": "S(=O)(=O)", "CH=CH": "C=C"}
+ENDS = {"Me": "C", "CH3": "C", "Ph": "c1ccccc1", "CF3": "C(F)(F)F"}
+UNREAL = Chem.MolFromSmarts("[$([O,SX2][O,SX2]),$(N[SX2]),$(S(=O)(=O)[S,$(C=O)]),$(O=CC=O),$([N,O,S]C=C)]")
+
+
+def chains():
+    """The links of each from its attachment outwards, with its last group and its SMILES."""
+    some = [("CH2", "O", "CO"), ("CH2", "CO", "O"), ("CH2", "O", "SO2"), ("NH", "CO", "O"), ("SO2", "NH", "CO")]
+    for links, end in product([*product(LINKS), *product(LINKS, repeat=2), *some], ENDS):
+        smiles = canonical("*" + "".join(map(LINKS.get, links)) + ENDS[end])
+        if not Chem.MolFromSmiles(smiles).HasSubstructMatch(UNREAL):
+            yield links, end, smiles
+
+
+def test_a_chain_is_the_same_written_outwards_inwards_or_mirrored():
+    for links, end, smiles in chains():
+        outwards, inwards = "".join(links) + end, end + "".join(reversed(links))
+        mirrored = "".join(reversed(re.findall(r"Me|Ph|[A-Z]\d?|=", outwards)))
+        assert plain(parse_label(outwards)) == smiles, outwards
+        assert plain(parse_label(inwards)) == smiles, inwards
+        assert plain(parse_label(mirrored, [Attachment(-1)])) == smiles, mirrored
+
+
+@pytest.mark.parametrize("text", ["4-ClOPh", "COOHCH2", "CH2=CH3"])
+def test_what_no_author_means_is_not_read(text):
+    assert parse_label(text) is None
+
+
 def test_the_bonds_decide_the_reading():
     assert plain(parse_label("CH2CO", [Attachment(0), Attachment(-1)])) == canonical("*CC(*)=O")
+    assert plain(parse_label("NHCO", [Attachment(0), Attachment(-1)])) == canonical("*NC(*)=O")
+    assert plain(parse_label("MeNHCO", [Attachment(-1)])) == canonical("*C(=O)NC")
+    assert plain(parse_label("HOCH2CO", [Attachment(-1)])) == canonical("*C(=O)CO")
     assert plain(parse_label("NOH", [Attachment(0, order=2)])) == canonical("*=NO")
     assert plain(parse_label("NCO", [Attachment(-1)])) == canonical("*OC#N")
     assert plain(parse_label("N2", [Attachment(0, order=2)])) == canonical("*=[N+]=[N-]")

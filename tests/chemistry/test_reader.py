@@ -147,6 +147,12 @@ def test_an_abbreviation_of_several_meanings_is_doubted():
     assert only(substituted("OTBDMS")).doubts == []
 
 
+def test_a_label_that_may_be_mirrored_or_not_is_doubted():
+    board = Board()
+    board.bond(board.benzene(CENTRE)[2], 150, "MeOCO")
+    assert only(board).doubts == ["MeOCO may be attached by either of its last two atoms"]
+
+
 def test_a_skeleton_merged_into_one_outline():
     board = Board()
     shape = board.page.new_shape()

@@ -13,7 +13,7 @@ _FORMS = (
 )
 _NEXT_GROUP = re.compile(rf"[-,](?={_LOCANTS}-)(?<![-,(][2-6],)(?<!^[2-6],)")
 _GROUP = re.compile(rf"({_LOCANTS})-?(.+)")
-_MULTIPLIER = re.compile(r"^(?:di|tri)-?")
+_MULTIPLIER = re.compile(r"^(?:[Dd]i|[Tt]ri|[Tt]etra)-?")
 
 Substituent = Callable[[str], str | None]
 """Gives the SMILES of a one-valent group's text, starting at the atom that is attached."""
@@ -40,15 +40,27 @@ def aryl_groups(text: str, at: int, substituent: Substituent) -> Iterator[tuple[
                 )
 
 
+def positions(locants: str) -> list[int]:
+    """Of "2,4" or "p"."""
+    return [_POSITIONS.get(place) or int(place) for place in locants.split(",")]
+
+
+def one_of(groups: str, count: int, is_group: Callable[[str], object]) -> str:
+    """The group that stands at each of so many positions. The 2 of 2,4-Cl2 counts it, and that of 2,4-NO2 does not."""
+    if count == 1:
+        return groups
+    bare = _MULTIPLIER.sub("", groups)
+    # I3 could be one group, but never is.
+    return bare if is_group(bare) and not re.fullmatch(r"I\d", bare) else bare.removesuffix(str(count))
+
+
 def _placed(groups: str, substituent: Substituent) -> dict[int, str]:
     placed: dict[int, str] = {}
     for part in _NEXT_GROUP.split(groups):
         if not (match := _GROUP.fullmatch(part)):
             return {}
-        places = [_POSITIONS.get(place) or int(place) for place in match[1].split(",")]
-        name = match[2]
-        if len(places) > 1:
-            name = _MULTIPLIER.sub("", name).removesuffix(str(len(places)))
+        places = positions(match[1])
+        name = one_of(match[2], len(places), substituent)
         smiles = substituent(name[1:-1] if name[:1] == "(" and name[-1:] == ")" else name)
         if smiles is None or any(place in placed for place in places):
             return {}

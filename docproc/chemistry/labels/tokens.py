@@ -28,18 +28,22 @@ _ATOM = re.compile(rf"([{SUPERSCRIPT_DIGITS}]{{1,3}})?([A-Z][a-z]?)")
 _COUNT = re.compile(r"\d+")
 _ALKYL = re.compile(r"(n-?)?(?:C(?P<c>\d+)(?P<x>[HF])(?P<n>\d+)|(?P<x2>[HF])(?P<n2>\d+)C(?P<c2>\d+))")
 _ISOMER_PREFIX = re.compile(r"(tert|sec|iso|neo|[nistcomp])-")
-_BOND_SIGNS = "-=≡"
+_SULFONAMIDE = re.compile(r"(?<=S)O2N|(?<=.)NO2S(?![a-z])")
+"""No nitro group."""
+_WRITTEN_ORDERS = {"-": 0, "=": 2, "≡": 3}
 _MOST_ATOMS = {"C": 1, "N": 2, "O": 4, "S": 2, "P": 1, "H": 4, "I": 3}
 
 
 class Unit(NamedTuple):
-    kind: Literal["atom", "group", "generic", "chain"]
-    """A group has one free valence; a chain is attached at its first atom and continues from its last."""
+    kind: Literal["atom", "group", "ylidene", "generic", "chain"]
+    """A group has one free valence and an ylidene two. A chain is attached at its first atom and at its last."""
     text: str
     """An element's symbol, a SMILES, or a generic group's name."""
     start: int
     end: int
     isotope: str = ""
+    order: int = 0
+    """Of the backbone's bond, where = or ≡ is written before the unit."""
 
 
 Expander = Callable[[str, int, int], Iterator[tuple[list[Unit], int]]]
@@ -72,7 +76,7 @@ def _abbreviated(text: str, at: int, names: Mapping[str, str]) -> Iterator[tuple
     lead, body = (prefix[1], prefix.end()) if prefix else ("", at)
     for end in range(min(len(text), body + 20), body, -1):
         smiles = names.get(text[at:end]) or names.get(lead + text[body:end])
-        if smiles:
+        if smiles and not _SULFONAMIDE.match(text, at):
             yield [Unit("group", smiles, at, end)], end
 
 
@@ -119,8 +123,11 @@ def readings(text: str, names: Mapping[str, str], expand: Expander, at: int = 0)
     if at == len(text):
         yield []
         return
-    if text[at] in _BOND_SIGNS and 0 < at < len(text) - 1:
-        yield from readings(text, names, expand, at + 1)
+    if text[at] in _WRITTEN_ORDERS and 0 < at < len(text) - 1:
+        # The sign of C=O is that of a branch.
+        order = 0 if text[at + 1] in "OS" else _WRITTEN_ORDERS[text[at]]
+        for first, *rest in readings(text, names, expand, at + 1):
+            yield [first._replace(order=order), *rest]
         return
     closing = _closing(text, at) if text[at] in "([" else None
     options = [*_abbreviated(text, at, names), *_alkyl(text, at), *expand(text, at, closing or at)]

@@ -6,7 +6,8 @@ from typing import Any
 
 from rdkit import Chem
 
-from docproc.chemistry.labels.formula import FIRST_GENERIC, Attachment, parse_label
+from docproc.chemistry.labels.bonding import Attachment
+from docproc.chemistry.labels.formula import FIRST_GENERIC, parse_label
 from docproc.chemistry.markush.nomenclature import named_group
 from docproc.chemistry.markush.scaffold import NAME, counter_in, read_scaffold, variable_name
 from docproc.chemistry.markush.spelling import spellings, uncapitalised

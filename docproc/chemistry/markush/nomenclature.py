@@ -9,6 +9,7 @@ from typing import Any
 
 from rdkit import Chem
 
+from docproc.chemistry.labels.aryl import positions
 from docproc.chemistry.markush.surgery import neighbours_of, parsed
 
 MAX_NAME_LENGTH = 100
@@ -57,7 +58,6 @@ _CONTRACTED = (
 _COUNTS = {"di": 2, "bis": 2, "tri": 3, "tris": 3, "tetra": 4, "penta": 5}
 _MULTIPLIED = re.compile(rf"(?:({'|'.join(sorted(_COUNTS, reverse=True))})-?)?(.+)")
 _LOCANTS = re.compile(r"(?:^|-)((?:\d{1,2},)*\d{1,2}|[omp])-")
-_POSITIONS = {"o": 2, "m": 3, "p": 4}
 
 Reader = Callable[[str], Any]
 """Gives a group with one port, or None."""
@@ -103,13 +103,13 @@ def _placed(prefixes: str) -> list[Branch] | None:
         return None if prefixes else []
     found = []
     for match, end in zip(level, [*(each.start() for each in level[1:]), len(prefixes)], strict=True):
-        places, text = match[1].split(","), prefixes[match.end() : end]
+        places, text = positions(match[1]), prefixes[match.end() : end]
         if len(places) > 1:
             counted = _MULTIPLIED.fullmatch(text)
             if not counted or _COUNTS.get(counted[1], len(places)) != len(places):
                 return None
             text = counted[2]
-        found += [(_POSITIONS.get(place) or int(place), text) for place in places]
+        found += [(place, text) for place in places]
     return found
 
 
@@ -121,7 +121,9 @@ def _on_link(name: str) -> Iterator[tuple[str, list[Branch]]]:
     for ending, smiles in _LINKS.items():
         if name.endswith(ending) and (match := _MULTIPLIED.fullmatch(inner := name.removesuffix(ending))):
             last = parsed(smiles).GetNumAtoms() - 1 if smiles[-1] != ")" else 1
-            yield from [(smiles, [(last, match[2])] * _COUNTS[match[1]])] if match[1] else []
+            # The tri of trifluoromethylthio counts fluorines.
+            is_counted = match[1] and not re.match(r"(?:fluoro|chloro|bromo).", match[2])
+            yield from [(smiles, [(last, match[2])] * _COUNTS[match[1]])] if is_counted else []
             yield smiles, [(last, inner)]
 
 

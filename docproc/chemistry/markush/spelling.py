@@ -3,6 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from docproc.chemistry.labels.aryl import one_of, positions
+from docproc.chemistry.labels.formula import parse_label
+
 _WORDS = {
     "hydrogen": "H", "fluoro": "F", "fluorine": "F", "chloro": "Cl", "chlorine": "Cl", "bromo": "Br", "bromine": "Br",
     "iodo": "I", "iodine": "I", "hydroxyl": "OH", "hydroxy": "OH", "nitro": "NO2", "cyano": "CN", "amino": "NH2",
@@ -13,12 +16,11 @@ _WORDS = {
     "carbamoyl": "CONH2", "tert-butyl": "tBu", "t-butyl": "tBu", "sec-butyl": "sBu", "s-butyl": "sBu",
     "i-butyl": "iBu", "i-propyl": "iPr", "cyclo-": "c", "4-tolyl": "pTol", "3-tolyl": "mTol", "2-tolyl": "oTol",
 }  # fmt: skip
+_LOCANTS = r"(?:\d{1,2}'?(?:,\d{1,2}'?)*|[omp])"
 _WORD = re.compile("|".join(sorted(_WORDS, key=len, reverse=True)))
 _DASHES = str.maketrans("−–—‐‑", "-----")
-_LOCANTS = r"(?:\d{1,2}'?(?:,\d{1,2}'?)*|[omp])"
 _NEXT_GROUP = re.compile(rf"(?:(?<=[^\d'])|(?<=[A-Za-z)]\d)|(?<=[A-Za-z)]\d\d))[-,;](?={_LOCANTS}-)")
 _PLACED = re.compile(rf"({_LOCANTS})-(.+)")
-_POSITIONS = {"o": 2, "m": 3, "p": 4}
 
 
 def tidied(text: str) -> str:
@@ -37,11 +39,19 @@ def spellings(text: str) -> Iterator[str]:
         yield text[1:-1]
     if re.search(r"[a-z]{4}", text):
         yield (lower := uncapitalised(text))
-        yield _WORD.sub(lambda match: _WORDS[match[0]], lower)
+        if not _ends_in_parent(lower):
+            yield _WORD.sub(lambda match: _WORDS[match[0]], lower)
     if match := re.fullmatch(r"([23]),([34])-\(?(?:OCH2O|methylenedioxy)\)?-?(?:C6H3|Ph|phenyl)", text):
         yield from {"23": ["1,3-benzodioxol-4-yl"], "34": ["1,3-benzodioxol-5-yl"]}.get(match[1] + match[2], [])
     if match := re.fullmatch(rf"({_LOCANTS}-.+?)-?(?:Bn|benzyl)", text):
         yield "CH2(" + _WORD.sub(lambda word: _WORDS[word[0]], match[1]) + "-Ph)"
+
+
+def _ends_in_parent(name: str) -> bool:
+    """Then symbols in place of its words would be attached by the wrong end: 4-methylphenoxy is not 4-MeOPh."""
+    last = next((word for word in _WORD.finditer(name) if word.end() == len(name)), None)
+    before = name[: last.start()] if last and last[0] != "phenyl" else ""
+    return before[-1:].islower() or bool(re.match(rf"{_LOCANTS}-.", before))
 
 
 def placed_groups(text: str) -> list[tuple[int, str]]:
@@ -50,10 +60,7 @@ def placed_groups(text: str) -> list[tuple[int, str]]:
     for part in _NEXT_GROUP.split(tidied(text)):
         if not (match := _PLACED.fullmatch(part)):
             return []
-        places, group = match[1].replace("'", "").split(","), match[2]
-        if len(places) > 1:
-            bare = re.sub(r"^(?:[Dd]i|[Tt]ri|[Tt]etra)-?", "", group)
-            # The 2 of 2,4-Cl2 counts the groups, and that of 2,4-diNO2 does not.
-            group = bare if bare != group or group.endswith(("NO2", "NH2")) else group.removesuffix(str(len(places)))
-        found += [(_POSITIONS.get(place) or int(place), group) for place in places]
+        places = positions(match[1].replace("'", ""))
+        group = one_of(match[2], len(places), parse_label)
+        found += [(place, group) for place in places]
     return found
