@@ -107,8 +107,8 @@ def test_a_marker_that_hides_behind_another_is_doubted_in_a_picture(marker, offs
 
 def test_a_thick_line_does_not_pass_for_hidden_markers():
     figure, axes = new_figure()
-    axes.plot(X, Y, "kD-", lw=2, ms=4)
-    assert not any("leave ink" in doubt for doubt in read_one(figure, "raster").doubts)
+    axes.plot(X, Y, "ko-", lw=2.5, ms=5)
+    assert read_one(figure, "raster").doubts == []
 
 
 def test_a_multiplier_may_be_written_with_a_dot():
