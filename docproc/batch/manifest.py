@@ -1,10 +1,14 @@
 """manifest.csv and missing.csv. Neither says when or in which run a paper was read, so resuming changes no byte."""
 
+import csv
 from collections.abc import Sequence
+from pathlib import Path
 
 from docproc.batch.report import MANIFEST_FILE, MISSING_FILE, Outcome
 from docproc.batch.store import Store
+from docproc.errors import InputError
 from docproc.sources.files import write_whole
+from docproc.sources.lists.decoding import decode
 from docproc.spreadsheet import csv_text
 
 _COUNTS = ("pages", "tables", "figures", "supplements", "warnings")
@@ -25,6 +29,16 @@ def write_manifest(store: Store, outcomes: Sequence[Outcome]) -> None:
         if outcome.status == "missing"
     ]
     write_whole(store.root / MISSING_FILE, csv_text([_MISSING_COLUMNS, *missing]).encode(errors="replace"))
+
+
+def read_manifest(out: Path) -> list[dict[str, str]]:
+    """Each row with all of its text columns. The file may have been saved by a spreadsheet since, or be gone."""
+    try:
+        lines = decode((out / MANIFEST_FILE).read_bytes(), MANIFEST_FILE).splitlines(keepends=True)
+        rows = csv.DictReader(lines, delimiter=max(",;\t", key="".join(lines[:1]).count))
+        return [{column: row.get(column) or "" for column in _COLUMNS} for row in rows]
+    except (OSError, InputError, csv.Error):
+        return []
 
 
 def _row(outcome: Outcome) -> list[object]:

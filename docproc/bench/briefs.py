@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from docproc.bench.exhibits import digest
+from docproc.bench.digests import digest
 from docproc.bench.problem import Part, Point
 from docproc.bench.records import Attempt, Reply, StoredExhibit, StoredProblem
 

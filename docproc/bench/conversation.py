@@ -189,7 +189,7 @@ class Conversation:
                 return
 
     async def _serve_calls(self, message: ChatMessageAssistant, reply: Reply, allowed: bool) -> bool:
-        """Whether the message called for a figure."""
+        """Whether the message called a tool."""
         if message.tool_calls and self._tools:
             self._say(message)
             for number, call in enumerate(message.tool_calls):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from docproc.bench.exhibits import Case, Exhibit, Paper
 from docproc.bench.modes import MODES
 from docproc.bench.protocols import PROTOCOLS, Turn
-from docproc.bench.readings import Readings
+from docproc.bench.readings import Readings, reading_key
 from docproc.bench.records import Job
 from docproc.bench.settings import Settings
 from docproc.bench.solvers import is_scripted
@@ -64,7 +64,7 @@ def unread(cases: list[Case], modes: list[str], readings: Readings) -> list[Exhi
     """What the reader has still to read for these modes."""
     sources = {whose for mode in modes if (whose := MODES[mode].descriptions)}
     needed = {
-        (each.key, each.numbers if isinstance(each, Paper) else each.item): each
+        reading_key(each): each
         for case in cases
         for each in case.visible
         if not readings.is_read(each) and not all(readings.is_curated(each, whose) for whose in sources)

@@ -1,10 +1,10 @@
 """The figures and papers that a problem shows, found and checked on disk."""
 
-import hashlib
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from docproc.bench.digests import bytes_digest, digest
 from docproc.bench.loading import Faults
 from docproc.bench.problem import Pdf, Picture, Problem
 from docproc.document import Document, Figure, Table
@@ -67,10 +67,6 @@ class Case:
         ]
 
 
-def digest(*values: object) -> str:
-    return hashlib.sha256(ascii(values).encode()).hexdigest()[:24]
-
-
 @lru_cache(maxsize=PAPERS_KEPT)
 def ingested(folder: str) -> Document:
     return load(folder)
@@ -99,7 +95,7 @@ class Finder:
             if not is_picture(data):
                 raise InputError(str(path), "is not a PNG, JPEG or TIFF image")
             box = PictureFile(data, str(path)).sketch(1).box
-            self._pictures[path] = hashlib.sha256(data).hexdigest()[:24], (int(box.width), int(box.height))
+            self._pictures[path] = bytes_digest(data), (int(box.width), int(box.height))
         return self._pictures[path]
 
     def _shown(self, name: str, picture: Picture) -> Shown:
@@ -123,7 +119,7 @@ class Finder:
         if path not in self._pdfs:
             data = read_file(path)
             with open_pdf(data, str(path)) as file:
-                self._pdfs[path] = hashlib.sha256(data).hexdigest()[:24], file.page_count
+                self._pdfs[path] = bytes_digest(data), file.page_count
         key, count = self._pdfs[path]
         options = Options.parse(pages=pdf.pages)
         if any(max(first, last or 0) > count for first, last in options.pages):

@@ -1,6 +1,5 @@
 """A run's folder. Results are appended as they come, so a run that is killed loses only its calls in flight."""
 
-import hashlib
 import json
 import sqlite3
 from collections.abc import Iterator
@@ -10,6 +9,7 @@ from typing import Generic, Literal, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from docproc.bench.digests import bytes_digest
 from docproc.bench.records import Attempt, Job, Judgement, OwnScore, Payment, StoredProblem, StoredReading
 from docproc.bench.settings import Settings
 from docproc.errors import DocprocError, InputError, UsageError
@@ -148,7 +148,7 @@ class RunFolder:
 
     def keep_image(self, data: bytes) -> str:
         suffix = "png" if data.startswith(b"\x89PNG") else "jpg" if data.startswith(b"\xff\xd8") else "tif"
-        name = f"images/{hashlib.sha256(data).hexdigest()[:24]}.{suffix}"
+        name = f"images/{bytes_digest(data)}.{suffix}"
         if not (self.path / name).exists():
             write_whole(self.path / name, data)
         return name

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from docproc.bench.briefs import answered_parts, brief_of, judged_points
-from docproc.bench.exhibits import digest
+from docproc.bench.digests import digest
 from docproc.bench.functions import is_function
 from docproc.bench.graders import GRADERS, grade
 from docproc.bench.problem import Part, Point

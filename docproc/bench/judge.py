@@ -11,11 +11,9 @@ from docproc.bench.folder import RunFolder
 from docproc.bench.records import Judgement, Verdicts
 from docproc.bench.regrading import replaced
 from docproc.bench.settings import Settings
-from docproc.bench.spending import Stopped
+from docproc.bench.spending import MAX_FAILURES_IN_A_ROW, Stopped
 from docproc.readers.vlm.fitting import fit, limits_for
 from docproc.readers.vlm.models import ProviderError, filled, open_model, wait_for
-
-MAX_FAILURES_IN_A_ROW = 12
 
 
 def open_judge(settings: Settings) -> Model | None:

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import product
 
+from docproc.bench.digests import digest
 from docproc.bench.estimate import image_sizes
-from docproc.bench.exhibits import Case, Exhibit, Finder, Paper, Shown, digest
+from docproc.bench.exhibits import Case, Exhibit, Finder, Paper, Shown
 from docproc.bench.loading import Faults, check_ids, check_keys
 from docproc.bench.modes import MODES
 from docproc.bench.perturb import check_perturbations, variants_of

@@ -10,6 +10,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstr
 from docproc.bench.options import listed_options
 
 MAX_CHOICES = 26
+ORIGINAL = "original"
+"""In place of a variant's name."""
 
 _NOTHING = re.compile(r"\s*")
 

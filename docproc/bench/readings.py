@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from docproc.bench.exhibits import Exhibit, Paper, Shown, cited_item, digest, ingested
+from docproc.bench.digests import digest
+from docproc.bench.exhibits import Exhibit, Paper, Shown, cited_item, ingested
 from docproc.bench.folder import RunFolder
 from docproc.bench.records import Description, Section, StoredReading
 from docproc.describe import completeness
@@ -25,6 +26,10 @@ PAGE_PX_PER_PT = 150 / 72
 MAX_PAGE_SIDE_PX = 4000
 
 
+def reading_key(exhibit: Exhibit) -> str:
+    return digest(exhibit.key, exhibit.numbers if isinstance(exhibit, Paper) else exhibit.item)
+
+
 class Readings:
     """Each is stored in the run's folder, so that a resumed run shows the solver the same text."""
 
@@ -33,17 +38,14 @@ class Readings:
         self._offsets = {reading.key: offset for offset, reading in folder.readings.placed()}
         self._pages: dict[tuple[str, int], Path] = {}
 
-    def _key(self, exhibit: Exhibit) -> str:
-        return digest(exhibit.key, exhibit.numbers if isinstance(exhibit, Paper) else exhibit.item)
-
     def is_curated(self, exhibit: Exhibit, whose: str) -> bool:
         return whose == "chosen" and self._prefer_curated and isinstance(exhibit, Shown) and bool(exhibit.curated)
 
     def is_read(self, exhibit: Exhibit) -> bool:
-        return self._key(exhibit) in self._offsets
+        return reading_key(exhibit) in self._offsets
 
     def _stored(self, exhibit: Exhibit) -> StoredReading:
-        key = self._key(exhibit)
+        key = reading_key(exhibit)
         if key not in self._offsets:
             if isinstance(exhibit, Paper):
                 options = Options.parse(pages=exhibit.pages, reader=self._reader)

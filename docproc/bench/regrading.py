@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
-from docproc.bench.exhibits import digest
+from docproc.bench.digests import digest
 from docproc.bench.folder import RunFolder
 from docproc.bench.functions import is_function, load_function
 from docproc.bench.graders import GRADERS, check, reference_of

@@ -22,7 +22,7 @@ from docproc.bench.records import Attempt, Job
 from docproc.bench.regrading import score_by_functions
 from docproc.bench.settings import Settings
 from docproc.bench.solvers import Solver, open_solver
-from docproc.bench.spending import Budget, Replays, Stopped
+from docproc.bench.spending import MAX_FAILURES_IN_A_ROW, Budget, Replays, Stopped
 from docproc.errors import DocprocError
 from docproc.readers import ReaderError, choose
 from docproc.readers.vlm import vlm_in
@@ -33,7 +33,6 @@ from docproc.version import __version__
 JOBS_A_LOG = 1000
 JOBS_A_FLUSH = 100
 """Until then Inspect keeps their conversations in memory, images and all."""
-MAX_FAILURES_IN_A_ROW = 12
 
 Progress = Callable[[str, int, int], None]
 """Takes the stage, and how many of how many are done."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, zip_longest
 from random import Random
 
-from docproc.bench.problem import Example, Problem
+from docproc.bench.problem import ORIGINAL, Example, Problem
 from docproc.bench.protocols import answer_lines
 from docproc.errors import UsageError
 
@@ -19,7 +19,7 @@ def _tags(problem: Problem) -> set[str]:
 def check_tasks(tasks: list[str], problems: list[Problem], variants: list[str]) -> None:
     """`variants` are those that are still to be made."""
     known = {tag for each in problems for part in each.parts for tag in each.tags_of(part)}
-    known |= {each.variant or "original" for each in problems} | {*variants}
+    known |= {each.variant or ORIGINAL for each in problems} | {*variants}
     folded = {tag.casefold() for tag in known}
     for task in tasks:
         if unknown := [tag for tag in task.split("+") if not {tag.casefold(), task.casefold()} & folded]:
@@ -29,7 +29,7 @@ def check_tasks(tasks: list[str], problems: list[Problem], variants: list[str]) 
 
 def is_wanted(problem: Problem, tasks: list[str], variants: Sequence[str] = ()) -> bool:
     """It needs one of the tasks. "a+b" asks for both tags, and its own and these variants' names count as tags."""
-    tags = _tags(problem) | {name.casefold() for name in (problem.variant or "original", *variants)}
+    tags = _tags(problem) | {name.casefold() for name in (problem.variant or ORIGINAL, *variants)}
     return not tasks or any(task in tags or {*task.split("+")} <= tags for task in map(str.casefold, tasks))
 
 

@@ -29,7 +29,7 @@ def _gold(case: Case, turn: Turn, mode: str, readings: Readings) -> str:
     return "\n\n".join(text for part in parts for text in (part.solution, answer_lines(part, verbatim)) if text)
 
 
-def _lookup(turn: Turn, mode: str, readings: Readings) -> str:
+def _lookup(case: Case, turn: Turn, mode: str, readings: Readings) -> str:
     """It gets what a model is told, and nothing else of the problem."""
     papers = [block for block in turn.blocks if isinstance(block, Paper) and MODES[mode].descriptions]
     texts = [block for block in turn.blocks if isinstance(block, str)]
@@ -39,7 +39,7 @@ def _lookup(turn: Turn, mode: str, readings: Readings) -> str:
 PSEUDO_MODELS: dict[str, Script] = {
     "scripted/gold": _gold,
     "scripted/empty": lambda *_: "",
-    LOOKUP: lambda case, turn, mode, readings: _lookup(turn, mode, readings),
+    LOOKUP: _lookup,
 }
 """The first two show the best and the worst score that a suite's keys allow."""
 
@@ -71,7 +71,7 @@ class Solver:
     config: GenerateConfig
     script: Script | None
     tools: bool
-    """Whether it is offered read_figure as a tool, rather than by the text protocol."""
+    """Whether it is offered tools as such, rather than by the text protocol."""
     side_px: int | None
     context_tokens: int | None
 

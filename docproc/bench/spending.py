@@ -7,11 +7,14 @@ from weakref import WeakValueDictionary
 from inspect_ai.model import ChatMessage, ChatMessageAssistant, ContentImage, ModelOutput
 from pydantic import BaseModel
 
+from docproc.bench.digests import digest
 from docproc.bench.estimate import IMAGE_TOKENS, REPLY_TOKENS, text_tokens
-from docproc.bench.exhibits import digest
 from docproc.bench.folder import Journal, RunFolder
 from docproc.bench.records import Payment
 from docproc.errors import DocprocError
+
+MAX_FAILURES_IN_A_ROW = 12
+"""Of a solver or a judge, after which it is given up."""
 
 
 class Stopped(DocprocError):  # noqa: N818

@@ -1,12 +1,11 @@
 """docproc charts"""
 
-import json
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from docproc.cli.common import AsJson, Files, Pages, each_document, say
+from docproc.cli.common import AsJson, Files, Pages, each_document, json_records, print_text, say
 
 if TYPE_CHECKING:
     from docproc.document import Document
@@ -26,8 +25,7 @@ def charts(
     as_json: AsJson = False,
 ) -> None:
     """Print the data in the charts of papers or pictures."""
-    records: list[dict[str, object]] = []
-    try:
+    with json_records(as_json) as records:
         for number, document in enumerate(each_document(files, "charts", pages)):
             file = document.source.file
             if not document.charts:
@@ -38,10 +36,7 @@ def charts(
             if as_json:
                 records += [{"file": file, **c.model_dump(mode="json", exclude={"image"})} for c in document.charts]
             else:
-                print(_text(document, form, first=not number), end="")
-    finally:
-        if as_json:
-            print(json.dumps(records, ensure_ascii=False))
+                print_text(_text(document, form, first=not number))
 
 
 def _text(document: "Document", form: Form, first: bool) -> str:
@@ -57,4 +52,4 @@ def _text(document: "Document", form: Form, first: bool) -> str:
         for chart in document.charts
         for row in chart_rows(chart)
     ]
-    return csv_text([header] * first + rows).replace("\r\n", "\n")
+    return csv_text([header] * first + rows)

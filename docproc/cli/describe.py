@@ -1,10 +1,8 @@
 """docproc describe"""
 
-import json
-
 import typer
 
-from docproc.cli.common import EXIT_FAILED, AsJson, Files, Ocr, Pages, ReaderName, say
+from docproc.cli.common import EXIT_FAILED, AsJson, Files, Ocr, Pages, ReaderName, json_records, say, say_warnings
 from docproc.errors import InputError
 
 
@@ -18,9 +16,8 @@ def describe(
     from docproc.sources.files import display_name, read_file
 
     options = Options.parse(pages=pages, reader=reader, ocr=ocr)
-    records: list[dict[str, object]] = []
     failed = False
-    try:
+    with json_records(as_json) as records:
         for file in files:
             name = display_name(file.name)
             try:
@@ -29,8 +26,7 @@ def describe(
                 say(f"docproc: {error}")
                 failed = True
                 continue
-            for notice in warnings:
-                say(f"docproc: {file}{f', page {notice.page}' if notice.page else ''}: {notice.message}")
+            say_warnings(file, warnings)
             if not items:
                 say(f"docproc: {file}: no figures or tables were found")
             for item in items:
@@ -38,8 +34,5 @@ def describe(
                 if not as_json:
                     title = ", ".join(filter(None, [name, item.id, item.label]))
                     print(*filter(None, [f"# {title}", item.caption, item.description]), "", sep="\n")
-    finally:
-        if as_json:
-            print(json.dumps(records, ensure_ascii=False))
     if failed:
         raise typer.Exit(EXIT_FAILED)

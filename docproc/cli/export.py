@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from docproc.cli.common import fail_with, say
+from docproc.cli.common import Ingested, fail_with, say
 
 
 def export(
-    out: Annotated[Path, typer.Argument(metavar="OUT", help="An output folder, or one paper's.", show_default=False)],
+    out: Ingested,
     to: Annotated[str, typer.Option(metavar="FORMAT", help="csv, parquet, xlsx or sdf.")] = "csv",
     folder: Annotated[
         Path | None, typer.Option("--out", "-o", metavar="DIR", help="Where the files go.  [default: OUT/export]")

@@ -2,13 +2,12 @@
 
 import gc
 import json
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from docproc.cli.common import AsJson, fail_with, say
+from docproc.cli.common import AsJson, Ingested, fail_with, print_text, say
 from docproc.errors import UsageError
 from docproc.find.entries import SHOWN_FIELDS
 from docproc.spreadsheet import csv_line, csv_text
@@ -23,7 +22,7 @@ _HEADER = ("folder", "doi", "match", *SHOWN_FIELDS, "corrected")
 
 
 def find(
-    out: Annotated[Path, typer.Argument(metavar="OUT", help="An output folder, or one paper's.", show_default=False)],
+    out: Ingested,
     label: Annotated[str | None, typer.Option(metavar="TEXT", help="A number such as 5a, or a printed name.")] = None,
     smiles: Annotated[
         str | None, typer.Option(metavar="TEXT", help="The same structure, and scaffolds that cover it.")
@@ -56,18 +55,14 @@ def find(
         if as_json:
             print(json.dumps([dict(zip(header, row, strict=True)) for row in rows], ensure_ascii=False))
         elif rows:
-            _print_csv(csv_text([header, *rows]))
+            print_text(csv_text([header, *rows]))
         if found and not rows:
             say(f"docproc: nothing was measured for {text}")
     elif found:
-        _print_csv(csv_text([_HEADER]) + "".join(_entry_lines(hits, corrected.marks(hits.folder)) for hits in found))
+        print_text(csv_text([_HEADER]) + "".join(_entry_lines(hits, corrected.marks(hits.folder)) for hits in found))
     if not found:
         say(f"docproc: nothing was found for {text}")
     fail_with([*errors, *sorted(corrected.problems)])
-
-
-def _print_csv(text: str) -> None:
-    sys.stdout.write(text.replace("\r\n", "\n"))
 
 
 def _entry_rows(found: "list[Hits]", corrected: "Corrected") -> "Iterator[tuple[object, ...]]":

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from docproc.cli.common import EXIT_FAILED, EXIT_INTERRUPTED, Ocr, Pages, ReaderName, TableEngine, say
+from docproc.cli.common import EXIT_FAILED, EXIT_INTERRUPTED, Ocr, Pages, ReaderName, TableEngine, WorkerCount, say
 from docproc.errors import UsageError
 from docproc.limits import NAMES
 from docproc.options import PARTS
@@ -25,9 +25,7 @@ def ingest(
         list[Path] | None, typer.Option(metavar="DIR", help="Look for papers here first. May be repeated.")
     ] = None,
     offline: Annotated[bool, typer.Option("--offline", help="Use only the library and the cache.")] = False,
-    workers: Annotated[
-        int | None, typer.Option(metavar="N", help="Worker processes.  [default: one a core, at most 8]")
-    ] = None,
+    workers: WorkerCount = None,
     only: Annotated[
         str | None, typer.Option(metavar="PARTS", help=f"Read only some of: {', '.join(PARTS)}; as in text,tables.")
     ] = None,

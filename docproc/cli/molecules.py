@@ -1,12 +1,11 @@
 """docproc molecules"""
 
-import json
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from docproc.cli.common import AsJson, Files, Ocr, Pages, ReaderName, each_document, say
+from docproc.cli.common import AsJson, Files, Ocr, Pages, ReaderName, each_document, json_records, print_text, say
 
 if TYPE_CHECKING:
     from docproc.document import Document
@@ -29,8 +28,7 @@ def molecules(
     as_json: AsJson = False,
 ) -> None:
     """Print the molecules that papers or pictures draw."""
-    records: list[dict[str, object]] = []
-    try:
+    with json_records(as_json) as records:
         for number, document in enumerate(each_document(files, "molecules", pages, reader=reader, ocr=ocr)):
             file = document.source.file
             if not document.molecules:
@@ -38,13 +36,10 @@ def molecules(
             if as_json:
                 records += [{"file": file, **m.model_dump(mode="json", exclude={"image"})} for m in document.molecules]
                 continue
-            print(_text(document, form, first=not number), end="")
+            print_text(_text(document, form, first=not number))
             for each in document.molecules if form is Form.SMILES else ():
                 if each.doubts:
                     say(f"docproc: {file}, page {each.page}: {each.label or each.id}: {'; '.join(each.doubts)}")
-    finally:
-        if as_json:
-            print(json.dumps(records, ensure_ascii=False))
 
 
 def _text(document: "Document", form: Form, first: bool) -> str:
@@ -56,7 +51,7 @@ def _text(document: "Document", form: Form, first: bool) -> str:
     if form is Form.CSV:
         # The last column is the crop, which only ingest writes.
         rows = [[document.source.file, *molecule_row(each)[:-1]] for each in document.molecules]
-        return csv_text([["file", *HEADER[:-1]]] * first + rows).replace("\r\n", "\n")
+        return csv_text([["file", *HEADER[:-1]]] * first + rows)
     return "".join(
         f"{each.smiles}\t{''.join(filter(str.isprintable, each.label or each.id))}\t{each.confidence:.2f}\n"
         for each in document.molecules

@@ -1,12 +1,11 @@
 """docproc tables"""
 
-import json
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from docproc.cli.common import AsJson, Files, Ocr, Pages, TableEngine, each_document, say
+from docproc.cli.common import AsJson, Files, Ocr, Pages, TableEngine, each_document, json_records, print_text, say
 
 if TYPE_CHECKING:
     from docproc.document import Document
@@ -34,8 +33,7 @@ def tables(
     from docproc.spreadsheet import csv_text
 
     documents = each_document(files, "tables", pages, table_engine=table_engine, ocr=ocr)
-    records: list[dict[str, object]] = []
-    try:
+    with json_records(as_json) as records:
         for number, document in enumerate(documents):
             if not document.tables:
                 say(f"docproc: {document.source.file}: no tables were found")
@@ -43,10 +41,7 @@ def tables(
                 records += _records(document)
             else:
                 header = csv_text([("file", *LONG_HEADER)]) if form is Form.LONG and not number else ""
-                print((header + _text(document, form)).replace("\r\n", "\n"), end="")
-    finally:
-        if as_json:
-            print(json.dumps(records, ensure_ascii=False))
+                print_text(header + _text(document, form))
 
 
 def _records(document: "Document") -> list[dict[str, object]]:

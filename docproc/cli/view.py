@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from docproc.cli.common import EXIT_INTERRUPTED, fail_with, say
+from docproc.cli.common import EXIT_INTERRUPTED, WorkerCount, fail_with, say
 from docproc.errors import InputError
 
 MAX_NAMED_FILES = 3
@@ -16,9 +16,7 @@ def view(
     library: Annotated[
         list[Path] | None, typer.Option(metavar="DIR", help="Look here for PDFs that have moved. May be repeated.")
     ] = None,
-    workers: Annotated[
-        int | None, typer.Option(metavar="N", help="Worker processes.  [default: one a core, at most 8]")
-    ] = None,
+    workers: WorkerCount = None,
     open_it: Annotated[bool, typer.Option("--open", help="Open the pages in your browser.")] = False,
 ) -> None:
     """Write pages on which to check the results against the papers. Prints their address."""

@@ -1,16 +1,14 @@
 """The viewer's first page: a row for each paper, and for each input that gave none."""
 
-import csv
 import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from docproc.batch.report import MANIFEST_FILE
+from docproc.batch.manifest import read_manifest
 from docproc.corrections.lines import Problem
 from docproc.document.markup import escape
 from docproc.errors import InputError
-from docproc.sources.lists.decoding import decode
 from docproc.view.paper import Summary
 from docproc.view.templating import render
 
@@ -32,7 +30,7 @@ def index_files(root: Path, papers: Mapping[str, Summary | InputError], problems
     rows = [
         *(_row(folder, summaries[folder]) for folder in order),
         *(Row("damaged", escape(key), key, str(each)) for key, each in papers.items() if key not in summaries),
-        *_unread(root / MANIFEST_FILE),
+        *_unread(root),
     ]
     site = {"papers": order, "applied": [pair for folder in order for pair in summaries[folder].applied]}
     return {
@@ -45,19 +43,12 @@ def _row(folder: str, summary: Summary) -> Row:
     return Row("retracted" if summary.retracted else "ok", summary.title, summary.doi or folder, "", folder, summary)
 
 
-def _unread(manifest: Path) -> list[Row]:
-    """The manifest may have been saved by a spreadsheet since, or be gone."""
-    try:
-        lines = decode(manifest.read_bytes(), manifest.name).splitlines(keepends=True)
-        delimiter = max(",;\t", key="".join(lines[:1]).count)
-        listed = list(csv.DictReader(lines, delimiter=delimiter, restval=""))
-        return [
-            Row(each["status"], escape(each["title"] or each["input"]), each["input"], _reason(each))
-            for each in listed
-            if each["status"] not in ("ok", "")
-        ]
-    except (OSError, InputError, KeyError, csv.Error):
-        return []
+def _unread(root: Path) -> list[Row]:
+    return [
+        Row(each["status"], escape(each["title"] or each["input"]), each["input"], _reason(each))
+        for each in read_manifest(root)
+        if each["status"] not in ("ok", "")
+    ]
 
 
 def _reason(row: Mapping[str, str]) -> str:

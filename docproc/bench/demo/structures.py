@@ -25,7 +25,7 @@ _ROWS = (
     ("O=Cc1cccs1", "Nc1ncccc1Br", "CN1CCC(=O)CC1"),
     ("CC(C)(C)c1ccc(O)cc1", "N#Cc1ccccc1C", "O=CC1CCCCC1"),
 )
-_GROUPS = {"aldehyde": "[CX3H1](=O)[#6]", "ester": "[#6]C(=O)O[#6]", "amide": "C(=O)N", "nitrile": "C#N"}
+_GROUPS = {"aldehyde": "[CX3H1](=O)[#6]", "nitrile": "C#N"}
 
 
 def molecule(smiles: str) -> Any:

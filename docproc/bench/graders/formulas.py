@@ -26,11 +26,17 @@ class Species(NamedTuple):
 
 
 @cache
-def _elements() -> frozenset[str]:
+def element_symbols() -> dict[str, str]:
+    """By the element's name."""
     from rdkit import Chem
 
     table = Chem.GetPeriodicTable()
-    return frozenset(["D", *(table.GetElementSymbol(number) for number in range(1, ELEMENT_COUNT + 1))])
+    return {table.GetElementName(number): table.GetElementSymbol(number) for number in range(1, ELEMENT_COUNT + 1)}
+
+
+@cache
+def _elements() -> frozenset[str]:
+    return frozenset(["D", *element_symbols().values()])
 
 
 def _unit_atoms(text: str) -> dict[str, Fraction] | None:

@@ -1,12 +1,12 @@
 """Worse copies of a problem's figures. They are kept in the cache."""
 
-import hashlib
 import io
 from collections.abc import Callable
 from dataclasses import replace
 
 from PIL import Image
 
+from docproc.bench.digests import bytes_digest
 from docproc.bench.exhibits import Case, Exhibit, Shown
 from docproc.readers.vlm.fitting import encoded, upright_pixels
 from docproc.sources.files import read_file, write_whole
@@ -34,7 +34,7 @@ def _degraded(exhibit: Exhibit, name: str) -> Exhibit:
     if not isinstance(exhibit, Shown) or not exhibit.file:
         return exhibit
     data = DEGRADATIONS[name](upright_pixels(read_file(exhibit.file), str(exhibit.file)))
-    key = hashlib.sha256(data).hexdigest()[:24]
+    key = bytes_digest(data)
     write_whole(file := make_settings().cache / "degraded" / key, data)
     # Without its paper, a reader has only the worse pixels to go by.
     return replace(exhibit, key=key, file=file, size=Image.open(io.BytesIO(data)).size, paper=None, item=None)

@@ -3,16 +3,16 @@
 import csv
 import re
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from statistics import fmean
 
 from docproc.bench.graders.collections import MAX_ITEMS, best_pairing
+from docproc.bench.graders.formulas import element_symbols
 from docproc.bench.problem import Part
 
 MIN_COMMAS = 4
 DUMMIES = 15
 DUMMY_SIMILARITY = 0.9
-ELEMENT_COUNT = 118
 
 _MEASURES = ("pIC50", "IC50", "EC50", "TC50", "GI50", "Ki", "Kd", "Kb", "pKb")
 _MISSING_WORDS = {"nd", "not determined", "not tested", "inactive", "n/a", "nan", "na", "n.a."}
@@ -39,19 +39,10 @@ def _as_texts(wanted: str, given: str) -> float:
     return 1.0 if long.startswith(short) or long.endswith(short) else Levenshtein.normalized_similarity(short, long)
 
 
-@cache
-def _symbols() -> dict[str, str]:
-    from rdkit import Chem
-
-    table = Chem.GetPeriodicTable()
-    numbers = range(1, ELEMENT_COUNT + 1)
-    return {"Aluminum": "Al", "Aluminium": "Al"} | {table.GetElementName(n): table.GetElementSymbol(n) for n in numbers}
-
-
 @lru_cache(maxsize=4096)
 def _cleaned(name: str) -> str:
     name = re.sub(r"[^\w\s%.()-]", "", name).strip()
-    words = _symbols().get(name, name).split()
+    words = ({"Aluminum": "Al", "Aluminium": "Al"} | element_symbols()).get(name, name).split()
     return "" if name.startswith("Unnamed") else " ".join(sorted(words, key=_MEASURES.__contains__))
 
 

@@ -9,13 +9,13 @@ from typing import Literal, NamedTuple
 from pydantic import BaseModel
 
 from docproc.bench.modes import MODES
+from docproc.bench.problem import ORIGINAL
 from docproc.bench.report.rows import tags_of
 from docproc.bench.report.scored import Scored, described_by
 from docproc.bench.statistics import LEVEL, MIN_CLUSTERS, Estimate, Observation, estimate, holm
 
 NEGLIGIBLE_DIFFERENCE = 0.1
 
-ORIGINAL = "original"
 MODE_PAIRS = (
     *((mode, "text") for mode in ("image", "reader")),
     *((mode, "plain") for mode in ("image", "text", "reader")),

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from docproc.bench.graders import written
 from docproc.bench.grading import Result
+from docproc.bench.problem import ORIGINAL
 from docproc.bench.report import tables
 from docproc.bench.report.plots import Bar, interval_plot, parity_plot
 from docproc.bench.report.predictions import predictions_of
 from docproc.bench.report.scored import Scored
 from docproc.bench.report.summary import Summary
+from docproc.export.page import templates_of
 from docproc.readers.vlm.fitting import Limits, fit
 
 PROBLEMS_A_PAGE = 200
@@ -50,7 +50,7 @@ def _parity_plots(scored: Scored, model: str) -> Iterator[tuple[str, str]]:
     groups: dict[tuple[str, str, str], dict[str, list[tuple[float, float]]]] = defaultdict(dict)
     for condition, predictions in predictions_of(scored).items():
         if condition.model == model and (points := [(p.true, p.value) for p in predictions if p.value is not None]):
-            title = f"{condition.variant or 'original'}, {condition.mode}"
+            title = f"{condition.variant or ORIGINAL}, {condition.mode}"
             groups[condition.mode, condition.protocol, condition.unit][title] = points
     return (("Parity", parity_plot(panels, unit)) for (_, _, unit), panels in groups.items())
 
@@ -76,14 +76,7 @@ def _overview(scored: Scored, summary: Summary, model: str) -> dict[str, Any]:
 
 def report_pages(scored: Scored, summary: Summary) -> Iterator[tuple[str, str]]:
     """Each page's file name and HTML."""
-    environment = Environment(
-        loader=PackageLoader("docproc.bench.report"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    template = environment.get_template("report.html")
+    template = templates_of("docproc.bench.report").get_template("report.html")
     answers: dict[tuple[str, str], dict[tuple[str, str, int], dict[str, Result]]] = defaultdict(dict)
     for result in scored.results:
         job = result.job

@@ -2,7 +2,7 @@
 
 from docproc.bench.grading import Result
 from docproc.bench.report.scored import Scored, described_by
-from docproc.spreadsheet import csv_bytes
+from docproc.spreadsheet import csv_text
 
 MAX_ANSWER_CHARACTERS = 1000
 COLUMNS = (
@@ -40,4 +40,4 @@ def _row(result: Result, scored: Scored) -> list[object]:
 
 def results_csv(scored: Scored) -> bytes:
     """Without a byte-order mark, since programs read this file more than spreadsheets do."""
-    return csv_bytes([COLUMNS, *(_row(result, scored) for result in scored.results)]).removeprefix(b"\xef\xbb\xbf")
+    return csv_text([COLUMNS, *(_row(result, scored) for result in scored.results)]).encode()

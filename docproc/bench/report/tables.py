@@ -4,7 +4,8 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from docproc.bench.grading import STATUSES
-from docproc.bench.report.contrasts import ORIGINAL, Contrast
+from docproc.bench.problem import ORIGINAL
+from docproc.bench.report.contrasts import Contrast
 from docproc.bench.report.summary import Score, Summary
 
 MIN_SHOWN_P = 0.001

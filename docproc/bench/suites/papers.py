@@ -1,17 +1,14 @@
 """Finds a benchmark's papers among the user's PDFs."""
 
-import csv
-import io
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from docproc.batch.manifest import read_manifest
 from docproc.batch.originals import read_originals
-from docproc.batch.report import MANIFEST_FILE
-from docproc.bench.loading import read_text
 from docproc.errors import InputError, UsageError
 from docproc.find.index import read_document
-from docproc.sources.files import find_files
+from docproc.sources.files import PDF_SUFFIXES, find_files
 from docproc.sources.identifiers import parse_identifier
 from docproc.sources.names import name_key
 
@@ -19,8 +16,8 @@ from docproc.sources.names import name_key
 def _ingested(out: Path) -> Iterator[tuple[str, Path]]:
     """The PDFs that an ingest read, by the identifiers that it was given. A lone supplement has _si after it."""
     originals = read_originals(out)
-    for row in csv.DictReader(io.StringIO(read_text(out / MANIFEST_FILE), newline="")):
-        if folder := row.get("folder"):
+    for row in read_manifest(out):
+        if folder := row["folder"]:
             with suppress(InputError, KeyError):
                 source = read_document(out / folder).source
                 names = [name for name in (row["input"], source.doi) if name]
@@ -39,8 +36,8 @@ class Papers:
             raise UsageError(f"--library: {library} is not a folder")
         self._files: dict[str, Path] = {}
         for folder in folders:
-            found = [(file.stem, file) for file in find_files(folder, (".pdf",))]
-            for name, file in [*found, *(_ingested(folder) if (folder / MANIFEST_FILE).is_file() else ())]:
+            found = [(file.stem, file) for file in find_files(folder, PDF_SUFFIXES)]
+            for name, file in [*found, *_ingested(folder)]:
                 self._files.setdefault(name_key(name), file)
 
     def find(self, name: str, identifier: str) -> Path | None:
