@@ -8,13 +8,13 @@ from typing import Literal, NamedTuple
 from docproc.bench.briefs import answered_parts, brief_of, judged_points
 from docproc.bench.digests import digest
 from docproc.bench.functions import is_function
-from docproc.bench.graders import GRADERS, grade
+from docproc.bench.graders import GRADERS, grade, written
 from docproc.bench.problem import Part, Point
 from docproc.bench.protocols import labels_of
 from docproc.bench.published import Row, published_score
 from docproc.bench.records import Attempt, Job, Judgement, OwnScore, PointVerdict, Reply, StoredProblem
 from docproc.bench.regrading import replaced, score_key
-from docproc.bench.replies import answer_in, whole_answer
+from docproc.bench.replies import answer_in, unless_declined, whole_answer
 from docproc.bench.review import Review
 
 MIN_SURE_CONFIDENCE = 0.7
@@ -82,11 +82,11 @@ class Marker:
         for point in part.points:
             if key := point.answer:
                 label, reads = part.label_of(point), GRADERS[key.kind].reads
-                given = (
-                    whole_answer(reply.text, label)
-                    if reads == "reply"
-                    else answer_in(reply.text, label, labels, reads == "block", reply.truncated)
-                )
+                if reads == "reply":
+                    given = whole_answer(reply.text, label)
+                else:
+                    found = answer_in(reply.text, label, labels, reads == "block", reply.truncated)
+                    given = unless_declined(found, [*part.options, *key.names, written(key)])
                 yield Marked(point, point.marks * grade(key, given, part.options), given)
 
     def _by_judge(self, problem: str, part: Part, reply: str, judgement: Judgement | None) -> Iterator[Marked]:

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Sequence
 
+from docproc.bench.graders.cleaning import same_words
+
 _THOUGHTS = re.compile(r"(?s)<(think|thinking)>.*?</\1>")
 _DECORATION = r"[ \t>#*_`-]*"
 _COLON = r"[*_`]*[ \t]*[:：](?:\*\*|__)?"
-_PLAIN = re.compile(rf"(?i)\banswer{_COLON}|\b(?:answer|correct (?:option|choice)) is\b:?")
+_PLAIN = re.compile(rf"(?i)\banswer{_COLON}|\b(?:(?<!this )(?<!that )answer|correct (?:option|choice)) is\b:?")
 _TAGGED = re.compile(r"(?is)\[answer\](.*?)\[/answer\]|<answer>(.*?)</answer>")
 _BOXED = re.compile(r"\\boxed\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}")
 _ECHO = re.compile(r"Part \S+ \([\d.]+ marks?\)\.?|\[figure-\d+\]")
@@ -24,7 +26,9 @@ def _spelt(label: str) -> str:
 
 
 def _marker(label: str) -> re.Pattern[str]:
-    return re.compile(rf"(?i)\banswer[ \t]*{_spelt(label)}(?:{_COLON}|[ \t]+(?:is\b|=):?)")
+    # "Answer A is wrong" and "answer a) is wrong" speak of an option, not of part a.
+    option = rf"(?!(?-i:\(?{label.upper()}\)?|{label}\))[ \t]+is\b)" if re.fullmatch("[a-z]", label) else ""
+    return re.compile(rf"(?i)\banswer[ \t]*{option}{_spelt(label)}(?:{_COLON}|[ \t]+(?:is\b|=):?)")
 
 
 def _heading(label: str) -> re.Pattern[str]:
@@ -75,13 +79,13 @@ def answer_in(reply: str, label: str, labels: Sequence[str], several_lines: bool
     ends = [_marker(other) for other in others]
     for spelling in spellings:
         if (rest := _after_last(_marker(spelling), reply, ends)) is not None:
-            return _unless_declined(_opening(rest, several_lines))
+            return _opening(rest, several_lines)
     if not others:
-        return _unless_declined(_unlabelled(reply, several_lines, cut_off))
+        return _unlabelled(reply, several_lines, cut_off)
     ends += [_heading(spelling) for other in others for spelling in (other, other.partition(", ")[2]) if spelling]
     for spelling in spellings:
         if (rest := _after_last(_heading(spelling), reply, ends)) is not None:
-            return _unless_declined(_unlabelled(rest, several_lines, cut_off))
+            return _unlabelled(rest, several_lines, cut_off)
     return ""
 
 
@@ -91,5 +95,6 @@ def whole_answer(reply: str, label: str) -> str:
     return (_after_last(_marker(label), reply, []) or reply).strip()
 
 
-def _unless_declined(answer: str) -> str:
-    return "" if _DECLINED.fullmatch(answer) else answer
+def unless_declined(answer: str, possible: Sequence[str]) -> str:
+    """Empty for a refusal. "Cannot be determined" is none where it is among the possible answers."""
+    return "" if _DECLINED.fullmatch(answer) and not any(same_words(each, answer) for each in possible) else answer

@@ -5,7 +5,7 @@ from rdkit import Chem
 
 from docproc.bench.graders import GRADERS, check, grade
 from docproc.bench.problem import Answer
-from docproc.bench.replies import answer_in
+from docproc.bench.replies import answer_in, unless_declined
 
 OPTIONS = ["a ketone", "an ester", "2.0 nM", "2.0 µM"]
 ALANINE = "C[C@H](N)C(=O)O"
@@ -17,7 +17,7 @@ CASES = [
         {"kind": "choice", "value": "B"},
         ["B", "b", "(B)", "B)", "B.", "**B**", "Option B", "B. an ester", "b) An ester", "an ester", "Ester",
          "The correct option is B.", r"\boxed{B}", "$\\text{B}$", "B, because it has C=O", "B (an ester)",
-         "I choose B", "It must be (b), I think", "B is correct"],
+         "I choose B", "It must be (b), I think", "B is correct", "B, a fruity compound"],
         ["A", "A or B", "B or C", "B/C", "A, B", "AB", "B. a ketone", "not B", "A ketone", "Both", "E",
          "A. a ketone\nB. an ester", "B. an ester C. 2.0 nM", "Option B is wrong"],
     ),
@@ -26,17 +26,19 @@ CASES = [
     ({"kind": "choice", "value": ["A", "C"]}, ["A, C", "C and A", "AC", "(a), (c)"], ["A", "A, B, C"]),
     (
         {"kind": "yes_no", "value": False},
-        ["no", "No.", "**NO**", "False", "No, it is not.", "N"],
-        ["yes", "Not sure", "I know", "None", "yes or no", "No/Yes", "No idea", "Nothing"],
+        ["no", "No.", "**NO**", "False", "No, it is not.", "N", "No, and a test shows it"],
+        ["yes", "Not sure", "I know", "None", "yes or no", "No/Yes", "No idea", "Nothing", "N/A"],
     ),
     (
         {"kind": "number", "value": "2.0 µM"},
         ["2.0 µM", "2 uM", "2μM", "2,0 µM", "2000 nM", "2,000 nM", "2 000 nM", "0.002 mM", "2e-6 M", "2 × 10⁻⁶ mol/L",
          "2.0 x 10^-6 mol L^-1", r"$2.0\,\mu\text{M}$", r"2.0 \times 10^{-6}\ \mathrm{M}", "2 micromolar",
          "IC50 = 2.0 µM", "IC₅₀ of 3a is about 2.01 µM at 25 °C.", "2.0 ± 0.1 µM", "2 µM (2000 nM)", "~2 µM",
-         "2 µmol dm-3", "2 × 10<sup>−6</sup> M", "**2.0 µM**", "(2.0 ± 0.1) × 10^-6 M", "+2 µM", "2 µmol per litre"],
+         "2 µmol dm-3", "2 × 10<sup>−6</sup> M", "**2.0 µM**", "(2.0 ± 0.1) × 10^-6 M", "+2 µM", "2 µmol per litre",
+         "2.0 µM ± 0.1 µM", "2 µM at pH = 7", "2 µM, n = 3"],
         ["2.0 nM", "2.0 mM", "2.0 µm", "-2.0 µM", "−2 µM", "2.0", "20 µM", "2.1 µM", "1 or 2 µM", "1-2 µM", "2-3 µM",
-         ">2 µM", "less than 2 µM", "2 µM or 2 nM", "2 µg", "2 µM/s", "2e6 M", "not 2 µM"],
+         ">2 µM", "less than 2 µM", "2 µM or 2 nM", "2 µg", "2 µM/s", "2e6 M", "not 2 µM",
+         "3 µM ± 2 µM", "3 µM at pH = 2"],
     ),
     (
         {"kind": "number", "value": "-78 °C"},
@@ -164,7 +166,8 @@ CASES = [
 
 def score(key, reply):
     answer = Answer(**key)
-    return grade(answer, answer_in(reply, "a", ["a"], GRADERS[answer.kind].reads != "line"), OPTIONS)
+    found = answer_in(reply, "a", ["a"], GRADERS[answer.kind].reads != "line")
+    return grade(answer, unless_declined(found, OPTIONS), OPTIONS)
 
 
 @pytest.mark.parametrize(("key", "right", "near"), CASES, ids=lambda value: str(value)[:50] if "kind" in value else "")
@@ -183,6 +186,38 @@ def test_every_grader_has_cases():
 def test_sets_and_tables_earn_partial_credit():
     assert score({"kind": "set", "value": ["a", "b", "c"]}, "a; b; d") == 0.5
     assert score({"kind": "table", "value": TABLE}, "3a,12\n3b,45") == 0.75
+
+
+@pytest.mark.parametrize("rule", ["|---|---|", "|-|-|", "|:-:|:-:|", "| :- | -: |"])
+def test_a_markdown_rule_is_no_row(rule):
+    assert score({"kind": "table", "value": TABLE}, f"| Compound | IC50 (nM) |\n{rule}\n| 3a | 12 |\n| 3b | 450 |") == 1
+
+
+def test_a_cell_has_its_headings_unit_however_it_is_typeset():
+    key = {"kind": "table", "value": TABLE}
+    assert score(key, "Compound,IC50 (µM)\n3a,**12**\n3b,$450$") == 0.5
+    assert score(key, "Compound,IC50 (µM)\n3a,**0.012**\n3b,$4.5 \\times 10^{-1}$") == 1
+    assert score({"kind": "table", "value": [["Run", "k (s⁻¹)"], ["A", "5"]]}, "Run,k (s⁻¹)\nA,5 s⁻¹") == 1
+
+
+def test_an_empty_row_breaks_no_table():
+    key = {"kind": "records", "value": "Name,IC50\n,A\n3a,12", "index": ["Name"], "fields": [["IC50", "A"]]}
+    assert score(key, "<tr><th>Name</th><th>A</th></tr><tr></tr><tr><td>3a</td><td>12</td></tr>") == 1
+
+
+@pytest.mark.parametrize(
+    ("right", "reply"),
+    [
+        ("B", "Answer A is wrong, as it has no C-O band.\n\nAnswer: B"),
+        ("B", "Answer a: B\n\nAnswer A is a ketone."),
+        ("B", "So answer a) is out.\nAnswer: b)"),
+        ("B", "Answer: B\n\nThis answer is in line with the spectrum."),
+        ("B", "Answer a is B"),
+        ("A", "Answer A is correct."),
+    ],
+)
+def test_talk_about_an_answer_is_not_taken_for_it(right, reply):
+    assert score({"kind": "choice", "value": right}, reply) == 1
 
 
 def test_closeness_earns_partial_credit():

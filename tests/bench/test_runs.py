@@ -209,3 +209,13 @@ def test_contrasts_between_protocols(provider):
         ("integration", -0.75, 2),
         ("propagation", 1, 1),
     ]
+
+
+def test_an_option_that_sounds_like_a_refusal_is_an_answer(provider):
+    def asked(name, choices):
+        return {"id": name, "parts": [{"id": "a", "choices": choices, "answer": {"kind": "choice", "value": "B"}}]}
+
+    provider.script = lambda request: "Answer a: Cannot be determined"
+    problems = suite(asked("p", ["Iron", "Cannot be determined"]), asked("q", ["Iron", "Tin"]))
+    assert docproc("eval", problems, *BLIND) == 0
+    assert [row["status"] for row in rows()] == ["correct", "unanswered"]

@@ -92,6 +92,8 @@ def test_missing_papers_are_listed_for_ingest_and_then_found(samples, capsys):
     assert "3 row(s) are skipped: no PDF" in capsys.readouterr().out and summary()["skipped"] == 3
     ingest = ["run/missing-papers.txt", "--library", samples, "--offline", "--only", "text", "--workers", "1"]
     assert docproc("ingest", *ingest, "-o", "papers") == 0
+    manifest = Path("papers/manifest.csv")  # As a German spreadsheet saves it.
+    manifest.write_bytes(manifest.read_text("utf-8").replace(",", ";").encode("cp1252", errors="replace"))
     assert assess(data, *options, "--library", "papers") == 0
     assert [row["score"] for row in rows()] == ["1.0"] * 3 and not Path("run/skipped.csv").exists()
 

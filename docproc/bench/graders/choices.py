@@ -15,7 +15,8 @@ _LEAD = re.compile(
     r"(?:(?:answer|option|choice|letter)s?(?: is| are)?:? )*"
 )
 _LETTER = r"[(\[]?[A-Za-z][)\]]?"
-_LETTERS = re.compile(rf"{_LETTER}(?:(?:\s?[,;&+]\s?|,? and | ){_LETTER})*(?![\w'])")
+_ARTICLE = r"a (?!and\b|are\b|or\b|because\b|since\b)[a-z]{2}"
+_LETTERS = re.compile(rf"{_LETTER}(?:(?:\s?[,;&+]\s?|,? and | )(?!{_ARTICLE}){_LETTER})*(?![\w'])")
 _TRUTHS = {"yes": True, "y": True, "true": True, "no": False, "n": False, "false": False}
 
 
@@ -79,7 +80,7 @@ def _truth(text: str) -> bool | None:
     text = _LEAD.sub("", typed(text)).lower()
     words = re.findall(r"[a-z]+", text)
     if not words or re.match(
-        r"\W*\w+(?:\W+(?:or|and)\W+|\s?/\s?)(?:yes|no|true|false|a)\b|no (?:idea|way to|answer)", text
+        r"\W*\w+(?:\W+(?:or|and)\W+|\s?/\s?)(?:yes|no|true|false)\b|\W*n\s?/\s?a\b|no (?:idea|way to|answer)", text
     ):
         return None
     return _TRUTHS.get(words[0]) if len(words[0]) > 1 or len(words) == 1 else None

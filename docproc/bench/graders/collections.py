@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from docproc.bench.graders.cleaning import same_words, typed, unwrapped
+from docproc.bench.graders.numbers import amounts
 from docproc.bench.problem import Answer
 
 MAX_ITEMS = 500
@@ -15,7 +16,7 @@ Grade = Callable[[Answer, str], float]
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)])\s+")
 _SEPARATORS = (r"[;\n]", r"[;\n]|,\s+(?![^()]*\))|\s+and\s+|\s+&\s+", r"[;\n,]|\s+and\s+", r"[;,\s]+")
 """From the most careful on, since items may hold commas and spaces themselves."""
-_RULE = re.compile(r"[\s|:+=-]*--[\s|:+=-]*")
+_RULE = re.compile(r"[\s|:+=-]*(?:--|:-|-:|\|-\|)[\s|:+=-]*")
 _PLAIN_NUMBER = re.compile(r"[<>≤≥]?\s?[-+]?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?(?:\s?%|\s[^\d\s]\S*)?")
 
 
@@ -107,6 +108,13 @@ def _places(header: list[str], first: list[str]) -> list[int] | None:
     return [next(free) if place is None else place for place in found]
 
 
+def _with_unit(cell: str, unit: str) -> str:
+    """A bare number is in its heading's unit, however it is typeset."""
+    text = typed(cell)
+    is_bare = unit and text.rstrip("}")[-1:].isdigit() and not any(each.unit for each in amounts(cell))
+    return f"{text} {unit}" if is_bare else cell
+
+
 def _cell_score(key: Answer, column: int, wanted: tuple[str, str], given: tuple[str, str], grade: Grade) -> float:
     """Each side is a cell and its heading's unit."""
     if not wanted[0].strip():
@@ -115,8 +123,7 @@ def _cell_score(key: Answer, column: int, wanted: tuple[str, str], given: tuple[
     kind = key.columns[column] if key.columns else "number" if is_number else "text"
     if kind != "number":
         return grade(_item_key(key, kind, wanted[0]), given[0])
-    value, cell = (f"{text} {unit}" if text[-1:].isdigit() else text for text, unit in (wanted, given))
-    return grade(_item_key(key, kind, value.strip(), unit_optional=True), cell)
+    return grade(_item_key(key, kind, _with_unit(*wanted), unit_optional=True), _with_unit(*given))
 
 
 def score_table(key: Answer, given: str, grade: Grade) -> float:

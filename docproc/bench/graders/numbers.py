@@ -27,6 +27,8 @@ _NUMBER = re.compile(
     rf"(?:[eE](?P<e>[-+]?\d{{1,3}})|\s?[×xX*·]\s?{_POWER % 'power'})?)"
 )
 _ERROR = re.compile(rf"\s?(?:±|\+/-)\s?{_DIGITS}")
+_ERROR_WITH_UNIT = re.compile(rf"(?<=\d)\s?(?P<unit>[^\d\s±][^±]{{0,20}}?){_ERROR.pattern}\s?(?P=unit)(?!\w)")
+_CONDITION = re.compile(r"(?:,| at| for| when| with) \w+ ?=[^=]*$")
 _JOINER = re.compile(r"\s?(?:-|to|or|and|,|;|, or|, and)\s?")
 _RELATION_WORDS = (
     (r"(?i)\b(?:less|lower|fewer) than |\bbelow |\bunder ", "<"),
@@ -102,7 +104,7 @@ def _value(match: re.Match[str]) -> float:
 @lru_cache(maxsize=1024)
 def amounts(text: str) -> list[Amount]:
     """In "5 or 6 nM" both have the unit. Of a calculation, only what follows the last equals sign counts."""
-    text = _ERROR.sub("", typed(text))
+    text = _ERROR.sub("", _ERROR_WITH_UNIT.sub(r" \g<unit>", typed(text)))
     for pattern, replacement in _RELATION_WORDS:
         text = re.sub(pattern, replacement, text)
     if not re.search(r"\d", text):
@@ -210,6 +212,8 @@ def same_number(key: Answer, given: str) -> bool:
     head = re.split(r"\s\((?!or\b)|, (?:because|since|as)\b|\s(?:because|since)\b", typed(given))[0]
     found = _candidates(key, wanted, amounts(head)) if wanted.unit is None else []
     found = found or _candidates(key, wanted, amounts(given))
+    # The equals sign of "2 mM at pH = 7" ends no calculation.
+    found = found or _candidates(key, wanted, amounts(_CONDITION.sub("", typed(given))))
     return bool(found) and all(
         abs(value - wanted.value) <= allowance and relation == wanted.relation for value, relation in found
     )

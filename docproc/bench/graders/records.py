@@ -49,7 +49,7 @@ def _columns(key: Answer) -> list[list[str]]:
 def _records(text: str, columns: list[list[str]]) -> tuple[list[Record], set[int]]:
     """Each row's cells by the number of their column among `columns`, and the numbers that the table has."""
     rows = table_rows((re.findall(r"(?s)```\w*\n(.*?)```", text) or [text])[-1])[:MAX_ITEMS]
-    two_levels = any(len(each) > 1 for each in columns) and rows[1:] and _is_missing(rows[1][0])
+    two_levels = any(len(each) > 1 for each in columns) and rows[1:] and _is_missing("".join(rows[1][:1]))
     head, body = rows[: 1 + bool(two_levels)], rows[1 + bool(two_levels) :]
     width = max(map(len, head), default=0)
     names = [_name([row[at] for row in head if at < len(row)]) for at in range(width)]
