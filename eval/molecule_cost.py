@@ -16,9 +16,8 @@ from unittest.mock import patch
 import docproc
 from docproc.chemistry import read_sheet
 from docproc.chemistry.sheet import Sheet
+from docproc.document.base import SURE_CONFIDENCE
 from docproc.sketch import Sketch
-
-SURE = 0.9
 
 
 class Stopwatch:
@@ -44,7 +43,7 @@ def main(folder: Path) -> int:
             molecules = docproc.extract(folder / f"{row['slug']}.pdf", only="molecules").molecules
         gc.collect()
         found = [molecule for molecule in molecules if molecule.origin == "vector"]
-        sure = sum(molecule.confidence >= SURE for molecule in found)
+        sure = sum(molecule.confidence >= SURE_CONFIDENCE for molecule in found)
         structures += len(found)
         invented += sure if row["structures"] == "none" else 0
         print(f"{row['slug']}\t{row['structures']}\t{len(found)} found\t{sure} confident", flush=True)

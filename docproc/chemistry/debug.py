@@ -10,10 +10,10 @@ from docproc.chemistry.labels.tokens import PLAIN_DIGITS
 from docproc.chemistry.plane import direction, moved
 from docproc.chemistry.record import confidence_of
 from docproc.chemistry.structure import Bond, Scheme, Structure
+from docproc.document.base import SURE_CONFIDENCE
 from docproc.geometry import Box, Point
 from docproc.sketch import Colour, Pixels, Sketch
 
-SURE = 0.9
 PAGE_STRENGTH = 0.35
 FONT_PX = 12
 LINE_SPACING_BONDS = 0.14
@@ -64,7 +64,7 @@ def _draw_bond(canvas: ImageDraw.ImageDraw, place: "partial[Point]", bond: Bond,
 
 def _draw_texts(canvas: ImageDraw.ImageDraw, place: "partial[Point]", structure: Structure) -> None:
     font, box, confidence = ImageFont.load_default(FONT_PX), structure.box, confidence_of(structure)
-    colour = (0, 150, 0) if confidence >= SURE else (230, 0, 0)
+    colour = (0, 150, 0) if confidence >= SURE_CONFIDENCE else (230, 0, 0)
     canvas.rectangle([place((box.x0, box.y0)), place((box.x1, box.y1))], outline=colour)
     title = f"{', '.join(structure.labels) or structure.name or ''} {confidence:.2f}"
     canvas.text(place((box.x0, box.y0)), title, colour, font, "lb")

@@ -20,6 +20,12 @@ def make_attachment_point(atom: Atom, bond: Bond) -> None:
     atom.fragment = generic_fragment("", [Attachment(0, min(bond.order, 3))])
 
 
+def loose_ends(structure: Structure) -> list[tuple[Atom, Bond]]:
+    """The single bonds that end in nothing: methyl groups, or what attaches a group."""
+    ends = ((atom, bonds[0]) for atom, bonds in bonds_by_atom(structure.bonds).items() if len(bonds) == 1)
+    return [(atom, bond) for atom, bond in ends if bond.order == 1 and not atom.fragment]
+
+
 def mark_drawn_groups(scheme: Scheme) -> None:
     definitions = [(line, match) for line in scheme.lines if (match := _DEFINITION.search(line.text))]
     boxes = {structure: structure.box for structure in scheme.structures} if definitions else {}
@@ -37,7 +43,6 @@ def mark_drawn_groups(scheme: Scheme) -> None:
 
 
 def _define(structure: Structure, name: str, line: Line) -> None:
-    neighbours = bonds_by_atom(structure.bonds)
     has_point = any(atom.fragment and atom.text in ("", "*") for atom in structure.atoms)
     # A number or a word before the sign names a whole molecule: "L1 = ", "dppf = ".
     if not has_point and not re.fullmatch(r"(?:R|Ar|Het|[XYZ])[\da-z'′]*", name):
@@ -50,16 +55,14 @@ def _define(structure: Structure, name: str, line: Line) -> None:
     structure.defines, structure.caption = name, [line]
     if has_point:
         return
-    loose = [
-        atom for atom, bonds in neighbours.items() if len(bonds) == 1 and bonds[0].order == 1 and not atom.fragment
-    ]
+    loose = loose_ends(structure)
     gaps = sorted(
-        (distance_to_box(atom.at, line.words[-1].box) / structure.bond_length, i) for i, atom in enumerate(loose)
+        (distance_to_box(atom.at, line.words[-1].box) / structure.bond_length, i) for i, (atom, _) in enumerate(loose)
     )
     if not gaps:
         structure.doubt(f"drawn for {name}, but with no bond to attach it by", 0.5)
         return
-    make_attachment_point(loose[gaps[0][1]], neighbours[loose[gaps[0][1]]][0])
+    make_attachment_point(*loose[gaps[0][1]])
     if len(gaps) > 1:
         clear = gaps[1][0] - gaps[0][0] > MIN_LEAD_BONDS
         structure.doubt(

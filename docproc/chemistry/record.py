@@ -1,21 +1,16 @@
 """A Structure as the Molecule of a Document."""
 
-import re
-
 from rdkit import Chem, rdBase
 from rdkit.Chem.rdMolDescriptors import CalcMolFormula
 
 from docproc.chemistry.captions import plain_text
+from docproc.chemistry.results import add_results
 from docproc.chemistry.structure import Structure
 from docproc.document import Molecule
 
 BEST_CONFIDENCE = 0.99
 FURTHER_DOUBT_FACTOR = 0.95
 
-_PERCENT = r"([<>≥~]?\s?(?:(?<![\w.])\d{1,2}[-–−])?\d{1,3}(?:\.\d+)?)\s?%"
-_EE = re.compile(rf"{_PERCENT}\s?\(?e\.?e\b|\be\.?e\.?\s?[=:]?\s?{_PERCENT}")
-_YIELD = re.compile(rf"(?<![\d.])(?<!\d[-–−])(?<!%[-–−]){_PERCENT}(?![-–−]\d)(?!\s?\(?(?:e\.?e|d\.?e|es|conv|D)\b)")
-_ER = re.compile(r"([<>]?\d[\d.]*:[\d.]*\d)\s?e\.?r\b|\be\.?r\.?\s?[=:]?\s?([<>]?\d[\d.]*:[\d.]*\d)")
 _CX_FIELDS = Chem.CXSmilesFields.CX_ALL ^ Chem.CXSmilesFields.CX_COORDS ^ Chem.CXSmilesFields.CX_ATOM_PROPS
 
 
@@ -39,23 +34,10 @@ def to_molecule(structure: Structure, page: int) -> Molecule:
         caption="\n".join(line.marked for line in structure.caption) or None,
     )
     if len(structure.labels) <= 1:
-        add_results(molecule, " ".join(plain_text(line) for line in structure.caption))
+        add_results(molecule, "\n".join(plain_text(line) for line in structure.caption))
     if structure.mol is not None:
         add_identifiers(molecule, structure.mol)
     return molecule
-
-
-def _only(pattern: re.Pattern[str], text: str) -> str | None:
-    found = [next(filter(None, match.groups())).replace(" ", "") for match in pattern.finditer(text)]
-    return found[0] if len(found) == 1 else None
-
-
-def add_results(molecule: Molecule, text: str) -> None:
-    """A caption that gives several yields, for several conditions, is left to `caption`."""
-    ee, crop = _only(_EE, text), _only(_YIELD, _EE.sub("", text))
-    molecule.ee = f"{ee}%" if ee else None
-    molecule.yield_ = f"{crop}%" if crop else None
-    molecule.er = _only(_ER, text)
 
 
 def add_identifiers(molecule: Molecule, mol: Chem.Mol) -> None:

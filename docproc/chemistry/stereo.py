@@ -17,6 +17,11 @@ _DIRECTIONS = {
     "hashed_bar": Chem.BondDir.BEGINDASH,
     "dashed": Chem.BondDir.BEGINDASH,
 }
+_AXES = (
+    (Chem.MolFromSmarts("[aD3]:a(:a)-!:a:[aD3]"), (1, 3)),
+    (Chem.MolFromSmarts("[CD3,CD2]=C=[CD3,CD2]"), (0, 2)),
+)
+"""A hindered biaryl and an allene, each with the atoms at the ends of its axis."""
 
 
 class Joint(NamedTuple):
@@ -33,12 +38,22 @@ def assign_stereo(mol: Any, joints: list[Joint], drawn: set[int], structure: Str
     marked = [joint for joint in joints if joint.bond.style in _DIRECTIONS and joint.bond.order == 1]
     if marked:
         _set_centres(mol, marked, wavy, structure)
+        if _marks_an_axis(mol, marked):
+            structure.doubt("its wedges or bold bonds show axial chirality, which the SMILES lacks", 0.8, misread=False)
     Chem.SetBondStereoFromDirections(mol)
     for joint in joints:
         if joint.bond.order == 2 and not joint.bond.crossed and wavy.isdisjoint(joint[1:]):
             _set_geometry(mol, joint, drawn)
     Chem.SetDoubleBondNeighborDirections(mol)
     Chem.AssignStereochemistry(mol, cleanIt=True, force=True, flagPossibleStereoCenters=True)
+
+
+def _marks_an_axis(mol: Any, marked: list[Joint]) -> bool:
+    for pattern, ends in _AXES:
+        for match in mol.GetSubstructMatches(pattern):
+            if any(match[end] in joint[1:] for end in ends for joint in marked):
+                return True
+    return False
 
 
 def open_centres(mol: Any) -> list[int]:

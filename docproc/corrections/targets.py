@@ -8,6 +8,7 @@ from typing import NamedTuple
 from docproc.corrections.lines import Correction, Target, UnfitError, What
 from docproc.document import Cell, Document, Molecule, Reaction, Table
 from docproc.document.markup import plain, unescape, without_emphasis
+from docproc.document.molecule import full_label
 from docproc.geometry import Box
 
 MIN_SHARED_AREA = 0.5
@@ -21,7 +22,7 @@ class Found(NamedTuple):
 
 
 def label_text(molecule: Molecule) -> str:
-    return ", ".join(molecule.labels) or molecule.label or ""
+    return full_label(molecule) or ""
 
 
 def structure_text(molecule: Molecule) -> str:

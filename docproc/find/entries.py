@@ -86,6 +86,8 @@ def _keys(labels: list[str | None], name: str | None) -> str:
 
 
 def entries_of(document: "Document") -> Iterator[Entry]:
+    from docproc.document.molecule import full_label
+
     file = document.source.file
     counts = Counter(value.compound for value in document.measurements)
     for each in document.compounds:
@@ -100,7 +102,7 @@ def entries_of(document: "Document") -> Iterator[Entry]:
         if molecule.id not in joined and (molecule.smiles or molecule.label):
             generic = molecule.smiles and not molecule.inchikey and molecule.cxsmiles
             yield Entry(
-                molecule.id, ", ".join(molecule.labels) or molecule.label, molecule.name, generic or molecule.smiles,
+                molecule.id, full_label(molecule), molecule.name, generic or molecule.smiles,
                 "drawn" if molecule.origin in ("vector", "raster") else molecule.origin, None, molecule.confidence,
                 str(molecule.page), 0, molecule.inchikey, _keys([molecule.label, *molecule.labels], molecule.name),
                 _scaffold(molecule),

@@ -88,7 +88,7 @@ def test_a_chain_is_the_same_written_outwards_inwards_or_mirrored():
         assert plain(parse_label(mirrored, [Attachment(-1)])) == smiles, mirrored
 
 
-@pytest.mark.parametrize("text", ["4-ClOPh", "COOHCH2", "CH2=CH3"])
+@pytest.mark.parametrize("text", ["4-ClOPh", "COOHCH2", "CH2=CH3", "(S)-CH(Me)Ph", "(Z)-CH=CHPh"])
 def test_what_no_author_means_is_not_read(text):
     assert parse_label(text) is None
 

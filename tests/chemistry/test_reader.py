@@ -102,6 +102,18 @@ def test_a_crossed_double_bond_has_no_geometry(crossed, smiles):
     assert only(board).smiles == smiles
 
 
+@pytest.mark.parametrize(("style", "doubts"), [("plain", 0), ("wedge", 1)])
+def test_axial_chirality_is_flagged(style, doubts):
+    board = Board()
+    middle = board.bond(CENTRE, 0, style="double")
+    board.bond(board.bond(middle, 0, style="double"), 60, "Ph")
+    board.bond(CENTRE, 120, "Br", style=style)
+    board.bond(CENTRE, 240, "Cl")
+    molecule = only(board)
+    assert molecule.smiles == canonical("ClC(Br)=C=Cc1ccccc1")
+    assert sum("axial" in doubt for doubt in molecule.doubts) == doubts
+
+
 def test_a_racemate_is_flagged():
     board = phenylethanol("wedge")
     board.text(145, 135, "(±)-4", font="hebo")

@@ -128,7 +128,14 @@ def test_a_step_that_changes_nothing_is_doubted():
 
 @pytest.mark.parametrize(
     ("conditions", "expected"),
-    [("H2, 10% Pd/C\n(91%)", "91%"), ("Pd (5 mol%)", None), ("HCl (37%), THF", None), ("rt, 25–30%", "25–30%")],
+    [
+        ("H2, 10% Pd/C\n(91%)", "91%"),
+        ("Pd (5 mol%)", None),
+        ("HCl (37%), THF", None),
+        ("rt, 25–30%", "25–30%"),
+        ("Pd(OAc)2 (5%)", None),
+        ("ee: 90%", None),
+    ],
 )
 def test_yields_are_told_from_strengths(conditions, expected):
     assert yield_in(conditions) == expected

@@ -105,6 +105,20 @@ def test_a_bond_into_a_ring_needs_a_locant():
     assert refusals(document) == ["no structure for 5d: the position on the ring is not given"]
 
 
+@pytest.mark.parametrize(
+    ("text", "labels", "values"),
+    [
+        ("3a R = 2-Cl, 4-F", ["3a"], ["2-Cl,4-F"]),
+        ("3a R = 4-Cl, 4-F", ["3a"], ["4-Cl", "4-F"]),
+        ("3: R = 2-Cl, 4-F", ["3"], ["2-Cl", "4-F"]),
+        ("3a/4a R = Me", ["3a", "4a"], ["Me"]),
+    ],
+)
+def test_what_commas_and_slashes_join(text, labels, values):
+    (definition,) = read_definitions(Text.of_markup(text))
+    assert (definition.labels, definition.values) == (labels, {"R": values})
+
+
 def test_two_variables_on_one_double_bond_keep_their_sides():
     made = series(listed("{R1}C({R2})=Cc1ccccc1", "*5a* R^1 = H, R^2 = Cl", "*5b* R^1 = Cl, R^2 = H"))
     assert set(made.values()) == {canonical("Cl/C=C/c1ccccc1"), canonical("Cl/C=C\\c1ccccc1")}
@@ -255,6 +269,13 @@ def test_an_empty_cell_is_not_guessed():
     rows = [f"Compd|{R1}|{R2}|Ki (nM)", "<b>5a</b>|Me|H|12", "<b>5b</b>||Cl|34", "<b>5c</b>|Et|–|56"]
     document = paper(mol(TWO, 120, 100, "5a–c"), after=[table(*rows)])
     assert series(document) == lettered(METHYL) and len(refusals(document)) == 2
+
+
+def test_rows_that_fit_no_drawing_are_reported():
+    rows = ["Compd|R|Ki (nM)", "<b>5a</b>|Me|12", "<b>9a</b>|Et|34", "<b>9b</b>|Bn|56"]
+    document = paper(mol(ONE, 120, 100, "5"), after=[table(*rows)])
+    assert series(document) == lettered(METHYL)
+    assert refusals(document) == ["no structure for 9a, 9b: no drawing was found that its groups belong to"]
 
 
 def test_trials_of_conditions_are_no_series():

@@ -25,6 +25,8 @@ _SPELLING = str.maketrans("₀₁₂₃₄₅₆₇₈₉−–—‐‑⁻⊖�
 _CHARGE = re.compile(rf"^([+-])|([{SUPERSCRIPT_DIGITS}]?)([+-])$|(\+)")
 _NAME = re.compile(r"<([^>]*)>")
 _ENDS_MIRRORED = re.compile(r"H\d?[CN]$")
+_DESCRIPTOR = re.compile(r"(?:^|[-(])\([RSEZ]\)-")
+"""The S of (S)-CH(Me)Ph is no sulfur, and without it the group would lose its configuration."""
 _FORWARDS = re.compile(r"^HOC|SO2")
 _YLIDENE = re.compile(r"=[CN]|N")
 """What may hang on a double bond from within brackets, as in C(=CH2)Me and C(NH)NH2."""
@@ -80,7 +82,7 @@ def _without_charge(text: str) -> tuple[str, int, int]:
 @lru_cache(maxsize=20_000)
 def _smiles(text: str, attachments: tuple[Attachment, ...], extra_file: str) -> str | None:
     """With each generic group as <name>."""
-    if not 0 < len(text) <= MAX_LABEL_LENGTH or "<" in text or ">" in text:
+    if not 0 < len(text) <= MAX_LABEL_LENGTH or "<" in text or ">" in text or _DESCRIPTOR.search(text):
         return None
     if text == "N2" and [each.order for each in attachments] == [2]:
         return "[*:1]=[N+]=[N-]"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from docproc.chemistry.labels.tokens import METAL, SUPERSCRIPT_DIGITS
+from docproc.chemistry.labels.tokens import METAL, RAISED_DIGITS
 from docproc.chemistry.labels.words import Letter, Tag
 
 MAX_SPELLINGS = 20
@@ -31,7 +31,6 @@ _TYPED_TWINS = {
 _SHAPE_TWINS = _TYPED_TWINS | {"|": "lI", "1": "lI", "l": "I1", "I": "l1", "O": "o0", "o": "O0", "0": "Oo"}
 _SHAPE_TWINS |= {letter: letter.swapcase() for letter in "cCsSpPxXzZwWvVuU"}
 _SHAPE_TWINS |= {sign: kin.replace(sign, "") for kin in ("'’′´", "-−–") for sign in kin}
-_RAISED = str.maketrans("0123456789", SUPERSCRIPT_DIGITS)
 
 
 class Spelling(NamedTuple):
@@ -66,7 +65,9 @@ def _options(tag: Tag, letter: Letter) -> list[tuple[str, float, float]]:
         if text != glyph.text and text.isupper() and script and small:
             continue
         odd = text.isdigit() and not script and not small and text != glyph.text
-        options.append((text.translate(_RAISED) if script == "sup" else text, chance * (0.05 if odd else 1), certainty))
+        options.append(
+            (text.translate(RAISED_DIGITS) if script == "sup" else text, chance * (0.05 if odd else 1), certainty)
+        )
     return options
 
 

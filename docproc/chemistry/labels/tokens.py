@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 SUPERSCRIPT_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 PLAIN_DIGITS = str.maketrans(SUPERSCRIPT_DIGITS, "0123456789")
+RAISED_DIGITS = str.maketrans("0123456789", SUPERSCRIPT_DIGITS)
 VALENCES: dict[str, tuple[int, ...]] = {
     "C": (4,), "N": (3,), "O": (2,), "S": (2, 4, 6), "P": (3, 5), "B": (3,), "Si": (4,), "Se": (2, 4, 6),
     "Te": (2, 4), "As": (3, 5), "Ge": (4,), "Sn": (4, 2), "H": (1,), "F": (1,), "Cl": (1,), "Br": (1,), "I": (1, 3, 5),

@@ -29,7 +29,7 @@ from docproc.chemistry.markush.scaffold import (
     variable_name,
     variables,
 )
-from docproc.chemistry.markush.surgery import atoms_of, finished, neighbours_of, parsed, reach, remove_atoms
+from docproc.chemistry.markush.surgery import atoms_of, finished, main_part, neighbours_of, parsed, reach, remove_atoms
 from docproc.errors import UsageError
 
 MAX_MATCHES = 200
@@ -59,11 +59,7 @@ def markush_covers(
 def _target(smiles: str) -> Any:
     if not smiles.isascii() or (mol := Chem.MolFromSmiles(smiles)) is None or not mol.GetNumAtoms():
         raise UsageError(f"{smiles!r} is not a SMILES")
-    return _main_part(mol)
-
-
-def _main_part(mol: Any) -> Any:
-    return max(Chem.GetMolFrags(mol, asMols=True), key=Chem.Mol.GetNumAtoms)
+    return main_part(mol)
 
 
 @lru_cache(maxsize=1024)
@@ -147,7 +143,7 @@ class _Search:
 
     def _is_target(self, draft: Any) -> bool:
         with suppress(UsageError):
-            mol = _main_part(finished(draft))
+            mol = main_part(finished(draft))
             if Chem.MolToSmiles(mol, isomericSmiles=False) == self._flat:
                 pairs = ((self._target, mol), (mol, self._target))
                 return any(whole.HasSubstructMatch(part, useChirality=True) for whole, part in pairs)

@@ -27,6 +27,11 @@ def atoms_of(mol: Any) -> list[Any]:
     return list(map(mol.GetAtomWithIdx, range(mol.GetNumAtoms())))
 
 
+def main_part(mol: Any) -> Any:
+    """Without counter-ions and solvent."""
+    return max(Chem.GetMolFrags(mol, asMols=True), key=Chem.Mol.GetNumHeavyAtoms)
+
+
 def neighbours_of(atom: Any) -> list[int]:
     """In the order that its chiral tag refers to."""
     return [bond.GetOtherAtomIdx(atom.GetIdx()) for bond in atom.GetBonds()]

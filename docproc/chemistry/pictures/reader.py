@@ -7,11 +7,11 @@ from docproc.chemistry.pictures.judging import Attempt, attempt, signature
 from docproc.chemistry.pictures.names import with_names_read
 from docproc.chemistry.record import confidence_of
 from docproc.chemistry.structure import Scheme, Structure
+from docproc.document.base import SURE_CONFIDENCE
 from docproc.geometry import Box, connected_groups, enclose
 from docproc.sketch import Sketch
 from docproc.sketch.trace import Exposure, Picture, Tracing
 
-SURE = 0.9
 FIRST = Exposure()
 SMOOTHED = Exposure(blur_pens=0.35, sharpening=0.3, floor=0.18)
 HEAVY = Exposure(level=0.42, blur_pens=0.6, sharpening=0, floor=0.15)
@@ -64,7 +64,7 @@ def read_pictured_scheme(sketch: Sketch) -> PicturedScheme | None:
         for structure in final.within(choice.box):
             if choice.rivalled:
                 structure.doubt("tracing the picture in another way gives another structure", 0.7)
-            elif not choice.seconded and confidence_of(structure) >= SURE:
+            elif not choice.seconded and confidence_of(structure) >= SURE_CONFIDENCE:
                 structure.doubt("only one way of tracing the picture gives this structure", 0.85)
     return PicturedScheme(final.scheme, final.tracing.sketch)
 
@@ -113,7 +113,9 @@ def _choose(picture: Picture, first: Attempt, box: Box, exposures: list[Exposure
             break
     others = [each for each in attempts if each is not best and each.within(box)]
     same = [signature(each.within(box)) == signature(best.within(box)) for each in others]
-    rivals = sum(each.confidence(box) >= SURE and not agrees for each, agrees in zip(others, same, strict=True))
+    rivals = sum(
+        each.confidence(box) >= SURE_CONFIDENCE and not agrees for each, agrees in zip(others, same, strict=True)
+    )
     return _Choice(best, box, any(same), rivals > sum(same))
 
 

@@ -3,9 +3,11 @@
 import math
 import re
 
+from docproc.chemistry.labels.tokens import METAL
 from docproc.chemistry.plane import direction, offset
 from docproc.chemistry.reactions.sides import Sides
 from docproc.chemistry.reactions.steps import Segment
+from docproc.chemistry.results import OTHER_SHARES
 from docproc.chemistry.sheet import Sheet
 from docproc.document.markup import plain, without_emphasis
 from docproc.geometry import Box, runs
@@ -27,6 +29,10 @@ _YIELD = re.compile(
     r"(?=\s*(?:$|[),;.]|\(|yield|isolated|over|for|from|overall))",
     re.MULTILINE,
 )
+_NO_YIELD = re.compile(
+    rf"(?<!\w)(?:ee|{OTHER_SHARES}): ?$|(?:{METAL.pattern}\S*|\b(?:HCl|HBr|H2SO4|HNO3|H2O2|NaOH|KOH|NaH|NH3)) ?\($"
+)
+"""What stands before another share, a catalyst's loading or a reagent's strength."""
 
 
 def lines_along(sheet: Sheet, found: list[Sides]) -> dict[Sides, list[Line]]:
@@ -101,11 +107,14 @@ def _keys(text: str) -> list[str]:
 def yield_in(conditions: str) -> str | None:
     """Where there is exactly one. "10% Pd/C" and "5 mol%" are none."""
     text = plain(re.sub(r"<sup>[^<]*</sup>", "", without_emphasis(conditions)))
-    found = [match for match in _YIELD.finditer(text) if "=" in text or not _is_strength(text, match)]
+    found = [match for match in _YIELD.finditer(text) if not _NO_YIELD.search(text, 0, match.start())]
+    found = [match for match in found if "=" in text or not _is_strength(text, match)]
     return found[0][1].replace(" ", "") if len(found) == 1 else None
 
 
 def _is_strength(text: str, match: re.Match[str]) -> bool:
     """As in "HCl (37%), THF": in brackets after a reagent, and not at the end of it all."""
-    after_reagent = re.search(r"(?:^|[\s,/])(?!h |min |d |rt |°C |reflux )[A-Z][\w/]*\s?\($", text[: match.start()])
+    after_reagent = re.search(
+        r"(?:^|[\s,/])(?!h |min |d |rt |°C |reflux )[A-Z\[][\w/()\[\]]*\s?\($", text[: match.start()]
+    )
     return bool(after_reagent) and bool(text[match.end() :].strip(" )."))

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from rdkit import Chem
 
+from docproc.chemistry.markush.surgery import main_part
 from docproc.link.checks.statements import Atoms, Ion, Statement, atoms_of
 from docproc.link.checks.structures import parent
 
@@ -43,8 +44,9 @@ def hill(atoms: Atoms) -> str:
 def _forms(smiles: str) -> list[Atoms]:
     """The whole and, for a salt or a solvate, its main part as drawn and as a neutral molecule."""
     mol = Chem.MolFromSmiles(smiles)
-    main = max(Chem.GetMolFrags(mol, asMols=True), key=lambda part: part.GetNumHeavyAtoms())
-    return [Counter(atom.GetSymbol() for atom in Chem.AddHs(each).GetAtoms()) for each in (mol, main, parent(mol))]
+    return [
+        Counter(atom.GetSymbol() for atom in Chem.AddHs(each).GetAtoms()) for each in (mol, main_part(mol), parent(mol))
+    ]
 
 
 def _ionised(atoms: Atoms, ion: Ion | None) -> Atoms:

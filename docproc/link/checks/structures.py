@@ -7,6 +7,8 @@ from rdkit import Chem, rdBase
 from rdkit.Chem.MolStandardize import rdMolStandardize
 from rdkit.Chem.rdMolDescriptors import CalcMolFormula
 
+from docproc.chemistry.markush.surgery import main_part
+
 MAX_TAUTOMERS = 60
 
 Relation = Literal["same", "less_stereo", "salt", "tautomer", "enantiomer", "stereoisomer", "isomer", "other"]
@@ -14,10 +16,9 @@ ONE_COMPOUND: tuple[Relation, ...] = ("same", "less_stereo", "salt", "tautomer")
 
 
 def parent(mol: Any) -> Any:
-    """The largest part, neutral if it can be."""
+    """The main part, neutral if it can be."""
     with rdBase.BlockLogs():
-        main = max(Chem.GetMolFrags(mol, asMols=True), key=lambda part: part.GetNumHeavyAtoms())
-        return rdMolStandardize.Uncharger().uncharge(main)
+        return rdMolStandardize.Uncharger().uncharge(main_part(mol))
 
 
 @lru_cache(maxsize=2048)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from docproc.chemistry.record import add_results
+from docproc.chemistry.results import add_results
 from docproc.document import Document, Figure, MeasuredValue, Molecule, Table
 from docproc.document.markup import escape, plain
 from docproc.geometry import Box

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 
+from docproc.chemistry.labels.tokens import RAISED_DIGITS
 from docproc.chemistry.markush.groups import read_group
 from docproc.document import Document
 from docproc.link.rgroups.parsing import VARIABLE, Definition, read_definitions
@@ -39,9 +40,9 @@ def spelled_out(values: Mapping[str, str], variables: Iterable[str], known: Mapp
         for key, value in list(result.items()):
             if value == name:
                 result[key] = known[name]
-            elif "*" not in value and pattern.search(value) and not key.startswith("R7"):
+            elif "*" not in value and pattern.search(value) and not re.fullmatch(r"R[7-9]\d", key):
                 if re.fullmatch(rf"[\d,]+-{re.escape(name)}", value) and is_readable(value):
                     continue  # 3,4-DMB is a name of its own.
-                raised = stand_in.translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
+                raised = stand_in.translate(RAISED_DIGITS)
                 result |= {key: pattern.sub(raised, value), stand_in: known[name]}
     return result

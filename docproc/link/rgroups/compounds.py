@@ -10,7 +10,8 @@ from rdkit import rdBase
 from docproc.chemistry.markush.expanding import expand
 from docproc.chemistry.markush.groups import read_group
 from docproc.chemistry.markush.scaffold import parts_of, read_scaffold
-from docproc.chemistry.record import add_identifiers, add_results
+from docproc.chemistry.record import add_identifiers
+from docproc.chemistry.results import add_results
 from docproc.chemistry.sheet import Sheet
 from docproc.chemistry.structure import Doubt
 from docproc.document import Document, Molecule, Notice, Table
@@ -21,7 +22,7 @@ from docproc.link.labels import natural_order
 from docproc.link.rgroups.abbreviations import abbreviations_of, spelled_out
 from docproc.link.rgroups.drawings import Scaffold
 from docproc.link.rgroups.gathering import Findings, gather
-from docproc.link.rgroups.matching import BY_LETTER, NO_NAME, Match
+from docproc.link.rgroups.matching import BY_LETTER, NO_NAME, Match, names_of
 from docproc.link.rgroups.numbers import members, split
 from docproc.link.rgroups.parsing import UNNAMED, VARIABLE, Definition
 from docproc.link.rgroups.values import is_readable, mended, without_face
@@ -42,7 +43,7 @@ class _Compound:
 def add_compounds(document: Document, sheets: Sequence[Sheet], tables: Sequence[Table]) -> None:
     with rdBase.BlockLogs():
         findings = gather(sheets, tables)
-        if not findings.matches and not any(findings.general.values()):
+        if not findings.numbered and not findings.matches and not any(findings.general.values()):
             return
         known = abbreviations_of(document, findings.unnumbered)
         compounds, refusals = _compounds(findings)
@@ -61,7 +62,21 @@ def add_compounds(document: Document, sheets: Sequence[Sheet], tables: Sequence[
             _doubt(molecule, [TWINS])
         molecule.id = f"molecule-{len(document.molecules) + 1}"
         document.molecules.append(molecule)
-    document.warnings += _warnings(refusals)
+    document.warnings += _warnings(refusals + _without_scaffold(findings, document.molecules))
+
+
+def _without_scaffold(findings: Findings, molecules: list[Molecule]) -> list[tuple[int, str, str]]:
+    """The numbers that have values for some scaffold's variables, but fit no drawing."""
+    drawn = {name for each in findings.scaffolds for name in each.variables}
+    matched = {each.definition for each in findings.matches if each.scaffolds}
+    whole = {each.label for each in molecules if each.inchikey}
+    return [
+        (each.page, label, "no drawing was found that its groups belong to")
+        for each in findings.numbered
+        if each not in matched and not names_of(each).isdisjoint(drawn)
+        for label in each.labels
+        if label not in whole
+    ]
 
 
 def _compounds(findings: Findings) -> tuple[list[_Compound], list[tuple[int, str, str]]]:

@@ -10,12 +10,12 @@ from rdkit import Chem
 
 from docproc.chemistry import UNKNOWN_LABEL
 from docproc.chemistry.assemble import assemble
-from docproc.chemistry.groups import make_attachment_point
+from docproc.chemistry.groups import loose_ends, make_attachment_point
 from docproc.chemistry.labels.formula import FIRST_GENERIC, Fragment
 from docproc.chemistry.markush.scaffold import read_scaffold, variables
 from docproc.chemistry.record import add_identifiers, confidence_of
 from docproc.chemistry.sheet import Drawn, Sheet
-from docproc.chemistry.structure import Doubt, Structure, bonds_by_atom
+from docproc.chemistry.structure import Doubt, Structure
 from docproc.document import Molecule
 from docproc.document.base import SURE_CONFIDENCE
 from docproc.errors import UsageError
@@ -136,11 +136,7 @@ def drawn_value(drawings: Sequence[Drawn], name: str, definition: Definition) ->
 def _attach_by_loose_bond(drawn: Drawn) -> None:
     """Without a mark, a plain line that ends in nothing may be the attachment or a methyl group. One alone is clear."""
     structure, molecule = drawn.structure, drawn.molecule
-    loose = [
-        (atom, bonds[0])
-        for atom, bonds in bonds_by_atom(structure.bonds).items()
-        if len(bonds) == 1 and bonds[0].order == 1 and not atom.fragment
-    ]
+    loose = loose_ends(structure)
     marked = [(atom, bond) for atom, bond in loose if bond.style in ("dashed", "wavy")]
     if len(marked or loose) != 1:
         return

@@ -29,6 +29,8 @@ class Findings:
     general: dict[Scaffold, list[Definition]] = field(default_factory=dict)
     """The definitions without a number that hold for each."""
     unnumbered: list[Definition] = field(default_factory=list)
+    numbered: list[Definition] = field(default_factory=list)
+    """Whether or not a scaffold was found for them."""
 
     def shared(self, scaffolds: Iterable[Scaffold]) -> set[str]:
         return {name for each in scaffolds for found in self.general.get(each, []) for name in names_of(found)}
@@ -50,6 +52,7 @@ def gather(sheets: Sequence[Sheet], tables: Sequence[Table]) -> Findings:
             findings.general.setdefault(scaffold, []).extend(each for each in notes if not each.labels)
         shared = findings.shared(findings.scaffolds)
         listed = rows[table.id] if _is_series(rows[table.id]) else [row for row in rows[table.id] if row.labels]
+        findings.numbered += [row for row in listed if row.labels]
         findings.matches += [m for row in listed for m in match_row(row, table, near, findings.scaffolds, shared)]
     return findings
 
@@ -89,7 +92,7 @@ def _gather_sheet(findings: Findings, sheet: Sheet, scaffolds: list[Scaffold], t
             drawn_whole = _numbers_drawn_whole(sheet, listing)
             matches = match_listed(definition, company)
             findings.matches += [each for each in matches if each.label not in drawn_whole or company.tight]
-            findings.unnumbered += [] if definition.labels else [definition]
+            (findings.numbered if definition.labels else findings.unnumbered).append(definition)
             definition.box = sheet.displayed(definition.box or listing.box)
 
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from docproc.chemistry.markush.scaffold import variable_name
+from docproc.chemistry.markush.spelling import placed_groups
 from docproc.chemistry.structure import Doubt
 from docproc.geometry import Box
 from docproc.link.rgroups.numbers import NUMBER, members, split
@@ -27,6 +28,7 @@ _LIGAND = r"[AEGLMQTVW]\d+[a-z]?, ?(?:R|Ar|[XYZ])"
 """In "L1, R = Ph", L1 is a compound's number."""
 _COLON_FOR_SIGN = re.compile(r"(?<![^\s,;:(])((?:R|Ar)[\d¹²³⁴-⁹']{0,2} ?):")
 _SIGN_FOR_COLON = re.compile(r"((?:^|[,;] )\d{1,3}[a-z]{0,2} ?)=")
+_SLASH_FOR_COMMA = re.compile(r"(?<=\d[a-z])/(?=\d{1,3}[a-z]\b)")
 _NUMBER_THEN_VALUE = re.compile(r"\(?(?:\d{1,3}[a-z][):,]?|[a-z][):]) (?=[\w(-])")
 _HEAD = re.compile(
     rf"(?<![^\s,;:(=.)\[])(?:(?<!=)(?<!= )(?!{_LIGAND})({_GROUP}(?:{_AND}{_GROUP})+|{_COUNT}(?:{_AND}{_COUNT})+)"
@@ -91,7 +93,7 @@ def _without_asides(string: str) -> str:
 
 def _tokens(text: Text) -> list[_Token]:
     string = _SIGN_FOR_COLON.sub(r"\1:", _COLON_FOR_SIGN.sub(r"\1=", text.string[:MAX_TEXT_LENGTH]))
-    string = _without_asides(string)
+    string = _without_asides(_SLASH_FOR_COMMA.sub(",", string))
     heads = list(_HEAD.finditer(string))
     starts = [0, *(head.end() for head in heads)]
     ends = [*(head.start() for head in heads), len(string)]
@@ -221,6 +223,16 @@ def _runs(tokens: list[_Token], label_first: bool) -> Iterator[list[_Token]]:
     yield from [run] if run else []
 
 
+def _on_one_ring(values: list[str], labels: list[str]) -> list[str]:
+    """For one compound, "2-Cl, 4-F" is two groups rather than a choice."""
+    places = [[place for place, _ in placed_groups(value)] for value in values]
+    taken = [place for own in places for place in own]
+    is_one_compound = len(labels) == 1 and split(labels[0])[1]
+    return (
+        [",".join(values)] if is_one_compound and values and all(places) and len(set(taken)) == len(taken) else values
+    )
+
+
 def _definition(text: Text, run: list[_Token], label_first: bool, prose: bool) -> Definition:
     if (first := next((i for i, token in enumerate(run) if token.kind == "names"), None)) is not None:
         opened = any(token.kind == "label" for token in run[:first])
@@ -248,7 +260,7 @@ def _definition(text: Text, run: list[_Token], label_first: bool, prose: bool) -
         if token.kind in ("label", "names", "value") and text.is_unsure(token.start, token.end):
             found.doubts = [UNSURE_LETTERS]
     for names, printed in listed.items():
-        values = _parts(printed, len(names))
+        values = _parts(printed, len(names)) if len(names) > 1 else _on_one_ring(printed, found.labels)
         paired = len(found.labels) == 1 and len(names) == len(values) > 1
         found.values |= {name: [values[i]] if paired else values or [""] for i, name in enumerate(names)}
     titles = [token.text for token in run if token.kind == "title"]

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from docproc.chemistry.labels.tokens import RAISED_DIGITS
 from docproc.document.markup import TAG, unescape
 from docproc.geometry import Box, enclose
 from docproc.sketch.words import Word
 
 SURE_LETTER = 0.9
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _ALIKE = str.maketrans("’′´−–—‐‑＝═\n\u00a0\u2009", "'''-----==   ")
 
 
@@ -76,7 +76,7 @@ def _without_marks(letters: list[Letter]) -> Iterator[Letter]:
         if index not in raised:
             yield run[0]
         elif _is_meant("".join(each.text for each in run), whole[:index], whole[end:]):
-            yield from (each._replace(text=each.text.translate(_RAISED)) for each in run)
+            yield from (each._replace(text=each.text.translate(RAISED_DIGITS)) for each in run)
         index = end
 
 
