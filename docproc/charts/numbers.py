@@ -15,6 +15,7 @@ MAX_JOINING_GAP_EM = 0.42
 MAX_NEIGHBOUR_GAP_EM = 0.5
 MAX_WORDS_IN_NUMBER = 4
 MAX_EXPONENT = 99
+MAX_UNIT_LENGTH = 40
 MIN_SURE_READING = 0.9
 
 _SIGNS = str.maketrans(dict.fromkeys("−–—‐‑‒", "-") | dict.fromkeys("xX∗*⋅", "×") | {"·": ".", "E": "e"})
@@ -26,11 +27,22 @@ _NUMBER = re.compile(
     r"(?:(?:e|×10\^)(?P<exponent>[-+]?[0-9]{1,3}))?(?P<suffix>[%°kKM]?)"
 )
 _POWER = re.compile(r"(?P<sign>-?)(?P<base>10|2)\^(?P<exponent>[-+]?[0-9]{1,3}(?:\.[0-9]+)?)")
-_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}(?:[, ][0-9]{3})+(?:\.[0-9]+)?")
+_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}(?:[, ][0-9]{3})+(?:\.[0-9]+)?[kKM]?")
 _MULTIPLIER = re.compile(r"\(?(?:(?:×?10\^|1e)(?P<exponent>[-+]?[0-9]{1,2})|×1(?P<zeros>0+))?(?P<offset>[-+].+?)?\)?")
 _SUFFIXES = {"k": 3, "K": 3, "M": 6}
 _BRACKETED_UNIT = re.compile(r"\S\s*(?:\(((?:[^()]|\([^()]*\))+)\)|\[([^\[\]]+)\])\s*$")
-_PARTED_UNIT = re.compile(r"(?:(?<!<)/|,\s)\s*((?:[^/,]|(?<=<)/){1,40})$")
+_DIVIDER = re.compile(r"(?<!<)/|,\s")
+_REMARK = re.compile(
+    r"(?!10+$)[0-9][0-9.,]*(?: ?%(?: ?CI)?| [^\W\d]+| ?°C)?"
+    r"|[nN] ?=.*|n|S\.?[DE]\.?M?\.?|(?i:mean|median|average)\b[^,;]*"
+)
+"""In brackets, but no unit: "PC1 (41.7%)", "Absorbance (450 nm)", "Score (mean ± SD)"."""
+_FUNCTION = re.compile(r"(?:^|\s)[^\W\d]\([^\W\d]\)\s*$")
+_OXIDATION_STATE = re.compile(r"\b(?:As|Sb|Bi|Nb|Ta|Cr|Mo|Mn|Fe|Cu|Co|Ni|Pb|Cd|Hg|Zn|Se|Np|Pu) ?\((?:I+|I?V|VI+)\)\s*$")
+_BEFORE_PER = re.compile(r"[gWJSF]|[a-zA-Z][a-z]+[^\Wsuia]s")
+"""A letter that is a unit more often than a symbol, or a plural."""
+_NO_NAME = re.compile(r"10*|[CNSOHP]|Na|Ca|Mg|Si|Al|Fe|Li")
+"""What stands before the slash of a reciprocal or of a ratio of elements."""
 _LOGARITHM = re.compile(r"(?<![a-z])(?:log(?:10|2)?|lg|ln) ?(?:\((?:[^()]|\([^()]*\))+\)|\[[^\[\]]+\])\s*$", re.I)
 """Its brackets hold its argument."""
 _ARBITRARY = re.compile(r"\ba\.\s?u\b|[(\[/]\s*(?:au|AU)\b|\barb(?:\b|itr)|\brel(?:\.|ative) ?units?|\bu\.\s?a\.", re.I)
@@ -149,10 +161,30 @@ def unit_of(title: str) -> str | None:
     if _LOGARITHM.search(plain(title)):
         return None
     if match := _BRACKETED_UNIT.search(title):
-        return (match[1] or match[2]).strip()
-    if (match := _PARTED_UNIT.search(title)) and _looks_like_unit(plain(match[1]).strip(" ])")):
-        return match[1].strip(" ])")
-    return "%" if "%" in title else None
+        group = 1 if match[1] else 2
+        inside, before = match[group].strip(), title[: match.start(group)]
+        is_argument = _FUNCTION.search(plain(title)) and not _looks_like_unit(plain(inside))
+        if _REMARK.fullmatch(plain(inside)) or is_argument or before.endswith("/[") or _OXIDATION_STATE.search(title):
+            return unit_of(before[:-2]) if before[-2].isspace() else None
+        return re.sub(r"[,;] ?[nN] ?=.*", "", inside)
+    return _parted_unit(title) or ("%" if re.search(r"(?<![0-9 ]) ?%|^%", plain(title)) else None)
+
+
+def _parted_unit(title: str) -> str | None:
+    """After a slash or a comma. A slash in "Flow mL/min" and "Cells/mL" is part of the unit."""
+    for divider in _DIVIDER.finditer(title):
+        before, rest = title[: divider.start()], title[divider.end() :].strip(" ])")
+        if len(rest) > MAX_UNIT_LENGTH or ", " in rest or not _looks_like_unit(plain(rest).partition("/")[0]):
+            continue
+        last = before.rpartition(" ")[2]
+        word = plain(last)
+        if divider[0] != "/":
+            return rest
+        if _NO_NAME.fullmatch(word) and re.fullmatch("[A-Z]", plain(rest).partition("/")[0].strip()):
+            continue
+        is_unit = _looks_like_unit(word) and (len(word) > 1 or word + rest in ("ms", "Vs")) and word == last
+        return f"{last}/{rest}" if is_unit or _BEFORE_PER.fullmatch(word) else rest
+    return None
 
 
 def _looks_like_unit(text: str) -> bool:
