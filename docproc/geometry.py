@@ -78,6 +78,12 @@ def enclose(boxes: Iterable[Box]) -> Box:
     return Box(min(x0s), min(y0s), max(x1s), max(y1s))
 
 
+def offset(point: Point, origin: Point, way: Point) -> Point:
+    """How far the point lies along a line, and how far to its side."""
+    x, y = point[0] - origin[0], point[1] - origin[1]
+    return x * way[0] + y * way[1], y * way[0] - x * way[1]
+
+
 def signed_area(points: Sequence[Point]) -> float:
     """Of a polygon; positive if it runs clockwise as displayed."""
     return sum([ax * by - ay * bx for (ax, ay), (bx, by) in pairwise([*points, *points[:1]])]) / 2

@@ -9,9 +9,9 @@ from docproc.chemistry.ink import Ink, Stroke
 from docproc.chemistry.labels.bonding import Attachment
 from docproc.chemistry.labels.formula import parse_label
 from docproc.chemistry.labels.words import Tag
-from docproc.chemistry.plane import distance_to_box, dot, moved, offset, segments_cross
+from docproc.chemistry.plane import distance_to_box, dot, moved, segments_cross
 from docproc.chemistry.structure import Atom, Bond, Repeat, Structure, bonds_by_atom
-from docproc.geometry import Box, Point, bounds
+from docproc.geometry import Box, Point, bounds, offset
 from docproc.sketch import Glyph, Shape
 
 BRACKET_HEIGHT_BONDS = (0.35, 5)

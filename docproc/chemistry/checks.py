@@ -19,12 +19,11 @@ from docproc.chemistry.plane import (
     distance_to_box,
     distance_to_segment,
     encloses,
-    offset,
     segments_cross,
     within,
 )
 from docproc.chemistry.structure import Atom, Scheme, Structure, bonds_by_atom
-from docproc.geometry import Box, Point, bounds
+from docproc.geometry import Box, Point, bounds, offset
 from docproc.sketch import Image, Shape
 
 MAX_INK_GAP_BONDS = 0.4

@@ -18,10 +18,10 @@ from docproc.chemistry.labels.formula import Fragment, generic_fragment, parse_l
 from docproc.chemistry.labels.spelling import Spelling, spellings
 from docproc.chemistry.labels.tokens import METAL, VALENCES
 from docproc.chemistry.labels.words import Letter, Tag
-from docproc.chemistry.plane import distance_to_box, moved, offset
+from docproc.chemistry.plane import distance_to_box, moved
 from docproc.chemistry.skeleton import Anchor, Skeleton
 from docproc.chemistry.structure import Atom, Doubt, bonds_by_atom
-from docproc.geometry import Point
+from docproc.geometry import Point, offset
 
 NUMBERING = re.compile(
     r"\(?[\dlI]{0,2}\d[\dlI]?[a-zαβ]{0,2}['′’´`″\"]{0,3}\)?[,.;:]?|[A-GI-Z]-\d{1,2}[a-z]?['′’]*|[a-zα-ω]['′’]?|[*†‡#]"

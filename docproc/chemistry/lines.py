@@ -8,8 +8,8 @@ from statistics import median
 
 from docproc.chemistry.ink import Stroke, Style
 from docproc.chemistry.ink.marks import is_pale
-from docproc.chemistry.plane import close_pairs, dot, mean_point, moved, offset, pairs_within, segments_cross
-from docproc.geometry import Point, connected_groups
+from docproc.chemistry.plane import close_pairs, dot, mean_point, moved, pairs_within, segments_cross
+from docproc.geometry import Point, connected_groups, offset
 
 MIN_LENGTH_BONDS = 0.05
 MAX_LENGTH_BONDS = 6

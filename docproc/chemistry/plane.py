@@ -41,12 +41,6 @@ def moved(point: Point, way: Point, distance: float) -> Point:
     return point[0] + way[0] * distance, point[1] + way[1] * distance
 
 
-def offset(point: Point, origin: Point, way: Point) -> Point:
-    """How far the point lies along a line, and how far to its side."""
-    x, y = point[0] - origin[0], point[1] - origin[1]
-    return x * way[0] + y * way[1], y * way[0] - x * way[1]
-
-
 def mean_point(points: Sequence[Point]) -> Point:
     xs = ys = 0.0
     for x, y in points:

@@ -13,13 +13,12 @@ from docproc.chemistry.plane import (
     dot,
     mean_point,
     moved,
-    offset,
     pairs_within,
     segments_cross,
     within,
 )
 from docproc.chemistry.structure import Atom, Bond
-from docproc.geometry import Point, connected_groups
+from docproc.geometry import Point, connected_groups, offset
 
 MEETING_BONDS = 0.085
 LOOSE_MEETING_BONDS = 0.22

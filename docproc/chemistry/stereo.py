@@ -49,11 +49,9 @@ def assign_stereo(mol: Any, joints: list[Joint], drawn: set[int], structure: Str
 
 
 def _marks_an_axis(mol: Any, marked: list[Joint]) -> bool:
-    for pattern, ends in _AXES:
-        for match in mol.GetSubstructMatches(pattern):
-            if any(match[end] in joint[1:] for end in ends for joint in marked):
-                return True
-    return False
+    """An axis that is bold itself is only the bond that a reaction makes."""
+    axes = [{match[end] for end in ends} for pattern, ends in _AXES for match in mol.GetSubstructMatches(pattern)]
+    return any(len(axis.intersection(joint[1:])) == 1 for axis in axes for joint in marked)
 
 
 def open_centres(mol: Any) -> list[int]:

@@ -13,12 +13,12 @@ from docproc.geometry import Box
 from docproc.layout.floats import Float
 from docproc.layout.page import Page
 from docproc.options import Options
-from docproc.pipeline.ocr_doubts import MIN_SURE_PROBABILITY
 from docproc.pipeline.problems import contained
 from docproc.readers.text import line_reader
 from docproc.readers.vlm import vlm_in
 from docproc.sketch.lettering import read_lettering
 from docproc.sketch.lines import read_lines
+from docproc.sketch.marks import MIN_SURE_PROBABILITY
 from docproc.sketch.picture import PictureFile, encode_png
 from docproc.sketch.words import Line
 

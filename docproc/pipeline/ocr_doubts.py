@@ -2,9 +2,9 @@
 
 from docproc.document import Document, Notice
 from docproc.sketch import Glyph
+from docproc.sketch.marks import MIN_SURE_PROBABILITY
 from docproc.sketch.words import Line, Word
 
-MIN_SURE_PROBABILITY = 0.8
 MAX_DOUBTFUL_SHARE = 0.04
 MAX_LISTED_NUMBERS = 12
 DOUBTFUL_TABLE_CONFIDENCE = 0.7

@@ -11,11 +11,12 @@ from docproc.layout.prepare import is_scan
 from docproc.options import Options
 from docproc.pdf import PdfFile, open_pdf
 from docproc.pdf.identity import PAGES_READ, identity_of
-from docproc.pipeline.ocr_doubts import MIN_SURE_PROBABILITY, ocr_notices
+from docproc.pipeline.ocr_doubts import ocr_notices
 from docproc.pipeline.problems import contained
 from docproc.pipeline.scans import read_scanned_page
 from docproc.sketch import Sketch
 from docproc.sketch.lines import read_lines
+from docproc.sketch.marks import is_unsure
 from docproc.sketch.picture import PictureFile, is_picture
 from docproc.sketch.words import Line
 
@@ -96,11 +97,7 @@ def _text_warnings(number: int, sketch: Sketch, lines: list[Line]) -> list[Notic
     outlined = len(sketch.shapes) > MIN_OUTLINED_PAGE_SHAPES and len(sketch.glyphs) < MAX_OUTLINED_PAGE_GLYPHS
     if is_scan(sketch) or outlined:
         return [Notice(code="no-text-layer", message="the page has no text layer, and no text was read", page=number)]
-    doubtful = {
-        glyph
-        for glyph in sketch.glyphs
-        if glyph.text == "\ufffd" or (glyph.candidates and glyph.candidates[0][1] < MIN_SURE_PROBABILITY)
-    }
+    doubtful = {glyph for glyph in sketch.glyphs if is_unsure(glyph)}
     if not doubtful:
         return []
     words = dict.fromkeys(word.text for line in lines for word in line.words if not doubtful.isdisjoint(word.glyphs))

@@ -20,6 +20,8 @@ Pixels = NDArray[np.uint8]
 BLACK: Colour = (0, 0, 0)
 WHITE: Colour = (255, 255, 255)
 VECTOR_TOLERANCE_PT = 0.05
+MIN_SURE_PROBABILITY = 0.8
+"""Of a character that was recognised by its shape."""
 
 
 class Path(NamedTuple):
@@ -90,6 +92,10 @@ class Glyph:
     origin: Literal["text", "outline", "bitmap", "ocr"] = "text"
     candidates: tuple[tuple[str, float], ...] = ()
     """Readings with their probabilities, best first; empty where the file states the character."""
+
+
+def is_unsure(glyph: Glyph) -> bool:
+    return glyph.text == "\ufffd" or (bool(glyph.candidates) and glyph.candidates[0][1] < MIN_SURE_PROBABILITY)
 
 
 @dataclass(slots=True, eq=False)

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 
 from docproc.geometry import Box
-from docproc.sketch import Glyph
+from docproc.sketch.marks import is_unsure
 from docproc.tables.grid import Grid, Slot
 
 MIN_FILLED_SHARE = 0.2
@@ -17,7 +17,6 @@ MAX_BLANK_ROW_EM = 5.0
 MIN_BORDERLESS_NUMBER_SHARE = 0.5
 MIN_BORDERLESS_ROWS = 4
 MIN_SURE_FILLED_SHARE = 0.35
-MIN_SURE_PROBABILITY = 0.8
 MAX_GAP_IN_CELL_EM = 1.3
 MAX_SPANNING_SHARE = 0.3
 
@@ -109,12 +108,8 @@ def _holds_several_values(slot: Slot, em: float) -> bool:
     return (stacked and slot.phrases[0].text[-1].isdigit()) or wide
 
 
-def _is_unsure(glyph: Glyph) -> bool:
-    return glyph.text == "\ufffd" or (bool(glyph.candidates) and glyph.candidates[0][1] < MIN_SURE_PROBABILITY)
-
-
 def unsure_text(slot: Slot) -> bool:
-    return any(_is_unsure(glyph) for line in slot.lines for glyph in line.glyphs)
+    return any(is_unsure(glyph) for line in slot.lines for glyph in line.glyphs)
 
 
 def doubts_about(grid: Grid) -> list[str]:

@@ -135,6 +135,7 @@ def test_a_step_that_changes_nothing_is_doubted():
         ("rt, 25–30%", "25–30%"),
         ("Pd(OAc)2 (5%)", None),
         ("ee: 90%", None),
+        ("Cu(OTf)2\n(34%)\nUllmann", "34%"),
     ],
 )
 def test_yields_are_told_from_strengths(conditions, expected):

@@ -13,6 +13,7 @@ from docproc.export.markdown import document_markdown
 from docproc.link.rgroups.numbers import listed_in, members
 from docproc.link.rgroups.parsing import read_definitions
 from docproc.link.rgroups.text import Text
+from fixtures.generator import journal
 from fixtures.generator.inhibitors import SERIES
 from tests.link.schemes import arrow, benzamide_with_loose_group, canonical, mol, paper, series, table, words
 
@@ -269,6 +270,12 @@ def test_an_empty_cell_is_not_guessed():
     rows = [f"Compd|{R1}|{R2}|Ki (nM)", "<b>5a</b>|Me|H|12", "<b>5b</b>||Cl|34", "<b>5c</b>|Et|–|56"]
     document = paper(mol(TWO, 120, 100, "5a–c"), after=[table(*rows)])
     assert series(document) == lettered(METHYL) and len(refusals(document)) == 2
+
+
+def test_a_footnote_mark_is_no_part_of_a_variable():
+    rows = [["Compd", "R<sup>1a</sup>", R2], ["<b>5a</b>", "Me", "H"], ["<b>5b</b>", "Et", "Cl"]]
+    noted = journal.three_line_table("Table 1", "The series.", rows, "<sup>a</sup>From the amine that was used.")
+    assert series(paper(mol(TWO, 120, 100, "5a–b"), after=[noted])) == lettered(METHYL, ETHYL_CL)
 
 
 def test_rows_that_fit_no_drawing_are_reported():

@@ -7,16 +7,8 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from docproc.chemistry.ink.marks import Arrow, Ink, Outline, Stroke, is_pale
-from docproc.chemistry.plane import (
-    degrees_between,
-    direction,
-    distance_to_segment,
-    dot,
-    farthest_pair,
-    offset,
-    within,
-)
-from docproc.geometry import Box, Point, bounds, signed_area
+from docproc.chemistry.plane import degrees_between, direction, distance_to_segment, dot, farthest_pair, within
+from docproc.geometry import Box, Point, bounds, offset, signed_area
 from docproc.sketch import Shape
 
 MAX_HEAD_PENS = 40

@@ -7,8 +7,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from docproc.chemistry.ink.marks import Ink, Outline, Stroke
-from docproc.chemistry.plane import crowds, direction, dot, moved, offset, within
-from docproc.geometry import Point, signed_area
+from docproc.chemistry.plane import crowds, direction, dot, moved, within
+from docproc.geometry import Point, offset, signed_area
 
 MIN_MARKS = 3
 MAX_MARK_PENS = 22

@@ -5,17 +5,8 @@ from collections.abc import Sequence
 from itertools import starmap
 
 from docproc.chemistry.ink.marks import Stroke
-from docproc.chemistry.plane import (
-    crossing,
-    direction,
-    dot,
-    edges,
-    farthest_pair,
-    mean_point,
-    moved,
-    offset,
-)
-from docproc.geometry import Point, bounds, signed_area
+from docproc.chemistry.plane import crossing, direction, dot, edges, farthest_pair, mean_point, moved
+from docproc.geometry import Point, bounds, offset, signed_area
 from docproc.sketch import Shape
 
 MIN_ELONGATION = 1.7

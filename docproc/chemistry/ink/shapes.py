@@ -9,16 +9,8 @@ from statistics import median
 from docproc.chemistry.ink.arrows import outlined_arrow
 from docproc.chemistry.ink.marks import Circle, Ink, Outline, Stroke, is_pale
 from docproc.chemistry.ink.polygons import curve_along, polygon_stroke, ribbon_strokes
-from docproc.chemistry.plane import (
-    close_pairs,
-    crowds,
-    degrees_between,
-    direction,
-    edges,
-    mean_point,
-    offset,
-)
-from docproc.geometry import Point, bounds, connected_groups, signed_area
+from docproc.chemistry.plane import close_pairs, crowds, degrees_between, direction, edges, mean_point
+from docproc.geometry import Point, bounds, connected_groups, offset, signed_area
 from docproc.sketch import Path, Shape, Sketch
 
 MIN_PAPER_WHITE = 245

@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 from docproc.chemistry.ink.marks import Ink, Outline, Stroke
-from docproc.chemistry.plane import close_pairs, direction, farthest_pair, mean_point, moved, offset
-from docproc.geometry import Point, connected_groups
+from docproc.chemistry.plane import close_pairs, direction, farthest_pair, mean_point, moved
+from docproc.geometry import Point, connected_groups, offset
 
 MIN_SWINGS = 3
 MAX_HEIGHT_SHARE = 0.55

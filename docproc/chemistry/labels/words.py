@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from docproc.chemistry.plane import offset
-from docproc.geometry import Box, Point, enclose
+from docproc.geometry import Box, Point, enclose, offset
 from docproc.sketch import Glyph
 from docproc.sketch.words import Script
 

@@ -4,13 +4,13 @@ import math
 import re
 
 from docproc.chemistry.labels.tokens import METAL
-from docproc.chemistry.plane import direction, offset
+from docproc.chemistry.plane import direction
 from docproc.chemistry.reactions.sides import Sides
 from docproc.chemistry.reactions.steps import Segment
 from docproc.chemistry.results import OTHER_SHARES
 from docproc.chemistry.sheet import Sheet
 from docproc.document.markup import plain, without_emphasis
-from docproc.geometry import Box, runs
+from docproc.geometry import Box, offset, runs
 from docproc.sketch.words import Line
 
 MAX_FIRST_GAP_EM = 2.0
@@ -115,6 +115,6 @@ def yield_in(conditions: str) -> str | None:
 def _is_strength(text: str, match: re.Match[str]) -> bool:
     """As in "HCl (37%), THF": in brackets after a reagent, and not at the end of it all."""
     after_reagent = re.search(
-        r"(?:^|[\s,/])(?!h |min |d |rt |°C |reflux )[A-Z\[][\w/()\[\]]*\s?\($", text[: match.start()]
+        r"(?:^|[\s,/])(?!h |min |d |rt |°C |reflux )[A-Z\[][\w/()\[\]]* ?\($", text[: match.start()]
     )
     return bool(after_reagent) and bool(text[match.end() :].strip(" )."))

@@ -4,12 +4,12 @@ import math
 import re
 from dataclasses import dataclass, field
 
-from docproc.chemistry.plane import direction, distance_to_box, moved, offset, segments_cross
+from docproc.chemistry.plane import direction, distance_to_box, moved, segments_cross
 from docproc.chemistry.reactions.steps import End, Step
 from docproc.chemistry.reactions.things import Thing
 from docproc.chemistry.sheet import Sheet
 from docproc.chemistry.structure import Doubt
-from docproc.geometry import Box, bounds, connected_groups
+from docproc.geometry import Box, bounds, connected_groups, offset
 
 MAX_GAP_BONDS = 8
 MAX_ASIDE_BONDS = 2.2

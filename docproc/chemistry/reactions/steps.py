@@ -6,10 +6,10 @@ from itertools import combinations
 from typing import Literal, NamedTuple
 
 from docproc.chemistry.ink import Arrow
-from docproc.chemistry.plane import direction, distance_to_segment, dot, offset
+from docproc.chemistry.plane import direction, distance_to_segment, dot
 from docproc.chemistry.sheet import Sheet
 from docproc.chemistry.structure import Doubt
-from docproc.geometry import Box, Point, bounds, connected_groups
+from docproc.geometry import Box, Point, bounds, connected_groups, offset
 
 MIN_LENGTH_BONDS = 0.8
 MIN_CURVED_LENGTH_BONDS = 1.8

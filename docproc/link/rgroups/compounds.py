@@ -22,7 +22,7 @@ from docproc.link.labels import natural_order
 from docproc.link.rgroups.abbreviations import abbreviations_of, spelled_out
 from docproc.link.rgroups.drawings import Scaffold
 from docproc.link.rgroups.gathering import Findings, gather
-from docproc.link.rgroups.matching import BY_LETTER, NO_NAME, Match, names_of
+from docproc.link.rgroups.matching import BY_LETTER, NO_NAME, Match
 from docproc.link.rgroups.numbers import members, split
 from docproc.link.rgroups.parsing import UNNAMED, VARIABLE, Definition
 from docproc.link.rgroups.values import is_readable, mended, without_face
@@ -73,9 +73,10 @@ def _without_scaffold(findings: Findings, molecules: list[Molecule]) -> list[tup
     return [
         (each.page, label, "no drawing was found that its groups belong to")
         for each in findings.numbered
-        if each not in matched and not names_of(each).isdisjoint(drawn)
+        if each not in matched
+        if any(name in drawn and len(values) == 1 and is_readable(values[0]) for name, values in each.values.items())
         for label in each.labels
-        if label not in whole
+        if label not in whole and (label[0].isdigit() or not is_readable(label))
     ]
 
 

@@ -9,6 +9,7 @@ from docproc.chemistry.sheet import Drawn, Sheet
 from docproc.chemistry.structure import Doubt
 from docproc.document import Cell, Table
 from docproc.document.base import SURE_CONFIDENCE
+from docproc.document.outline import bare_text
 from docproc.geometry import Box, enclose, runs
 from docproc.link.rgroups.drawings import drawn_value
 from docproc.link.rgroups.lists import Listing
@@ -175,7 +176,7 @@ def _upright(grid: list[list[Cell | None]]) -> list[list[Cell | None]]:
 
 
 def _heading(column: list[Cell | None]) -> str:
-    texts = [Text.of_markup(cell.text).string.strip() for cell in column if cell and cell.header]
+    texts = [Text.of_markup(bare_text(cell)).string.strip() for cell in column if cell and cell.header]
     return next((text for text in reversed(texts) if _variables(text)), " ".join(dict.fromkeys(texts)))
 
 

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from docproc.geometry import Box, runs, turn_box
-from docproc.sketch.marks import BLACK, Colour, Glyph, Image, Pixels, Shape, rectangle
+from docproc.sketch.marks import BLACK, MIN_SURE_PROBABILITY, Colour, Glyph, Image, Pixels, Shape, rectangle
 from docproc.sketch.scan.blots import Piece, survey
 from docproc.sketch.scan.detected import read_detected
 from docproc.sketch.scan.ink import quick_mask
@@ -37,7 +37,6 @@ SAMPLE_ROWS = 4
 MIN_UPRIGHT_CONFIDENCE = 0.95
 MAX_GRAIN = 12.0
 MIN_GRAINY_PAGE_LETTERS = 100
-MIN_SURE_PROBABILITY = 0.8
 MIN_PROSE_WORD_LETTERS = 5
 MIN_JUDGED_LETTERS = 40
 MIN_SURE_SHARE = 0.95

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from docproc.geometry import Box, Point
+from docproc.geometry import Box, Point, offset
 from docproc.sketch.trace.blobs import Blob, neighbours
-from docproc.sketch.trace.marks import Stroke, along, place_on, way_to
+from docproc.sketch.trace.marks import Stroke, along, way_to
 from docproc.sketch.trace.segments import Scale
 
 MAX_BAR_UNITS = 0.5
@@ -68,11 +68,11 @@ def _short_hash(pair: list[Blob], joints: list[Point], letters: list[Box], scale
     a, b = first.axis.centre, second.axis.centre
     for joint in nsmallest(MAX_ROOTS, joints, key=partial(math.dist, a)):
         way, length = way_to(joint, b), math.dist(joint, b)
-        ahead, aside = place_on(a, joint, way)
+        ahead, aside = offset(a, joint, way)
         widths = _breadth(first, way), _breadth(second, way)
         in_line = 0.25 * length < ahead < 0.8 * length and abs(aside) < 0.04 * scale.unit + 0.7
         broadens = max(widths[0] + 0.5, MIN_BROAD_PENS * scale.pen) < widths[1] < 0.35 * scale.unit
-        across = abs(place_on(second.axis.way, (0, 0), way)[0]) < MAX_ACROSS_COSINE
+        across = abs(offset(second.axis.way, (0, 0), way)[0]) < MAX_ACROSS_COSINE
         if in_line and broadens and across and length < MAX_SHORT_HASH_UNITS * scale.unit:
             beyond = [along(b, way, share * scale.unit) for share in (0.2, 0.35, 0.5)]
             if any(box.holds(point) for box in letters for point in beyond):
@@ -88,9 +88,7 @@ def _may_be_bar(blob: Blob, scale: Scale) -> bool:
 
 def _lies_across(bar: Blob, way: Point, scale: Scale) -> bool:
     _, own, length, width = bar.axis
-    return (
-        length < 1.7 * width + 1 or length < 1.8 * scale.pen or abs(place_on(own, (0, 0), way)[0]) < MAX_ACROSS_COSINE
-    )
+    return length < 1.7 * width + 1 or length < 1.8 * scale.pen or abs(offset(own, (0, 0), way)[0]) < MAX_ACROSS_COSINE
 
 
 def _row(first: int, second: int, bars: list[Blob], near: dict[int, list[int]], scale: Scale) -> tuple[int, ...]:
@@ -100,7 +98,7 @@ def _row(first: int, second: int, bars: list[Blob], near: dict[int, list[int]], 
         return ()
     row = [first, second]
     while True:
-        places = [(place_on(bars[i].axis.centre, bars[row[-1]].axis.centre, way), i) for i in near[row[-1]]]
+        places = [(offset(bars[i].axis.centre, bars[row[-1]].axis.centre, way), i) for i in near[row[-1]]]
         options = [
             (distance, index)
             for (distance, aside), index in places
@@ -125,11 +123,10 @@ def _hash(bars: list[Blob], scale: Scale) -> Hash | None:
     breadths = [_breadth(bar, way) for bar in bars]
     if length < scale.pen:
         return None
-    slope, level = linear_regression([place_on(bar.axis.centre, a, way)[0] for bar in bars], breadths)
+    slope, level = linear_regression([offset(bar.axis.centre, a, way)[0] for bar in bars], breadths)
     widths = level, level + slope * length
     errors = [
-        abs(level + slope * place_on(bar.axis.centre, a, way)[0] - each)
-        for bar, each in zip(bars, breadths, strict=True)
+        abs(level + slope * offset(bar.axis.centre, a, way)[0] - each) for bar, each in zip(bars, breadths, strict=True)
     ]
     if sum(errors) / len(errors) > MAX_BREADTH_ERROR * max(breadths) + 0.5:
         return None
@@ -168,7 +165,7 @@ def redrawn(row: Hash, corners: list[Point], letters: list[Box], scale: Scale) -
 def _corner_ahead(
     end: Point, way: Point, corners: list[Point], letters: list[Box], reach: float, scale: Scale
 ) -> Point:
-    places = [(place_on(corner, end, way), corner) for corner in corners]
+    places = [(offset(corner, end, way), corner) for corner in corners]
     ahead = [
         (distance + 2 * abs(aside), corner)
         for (distance, aside), corner in places

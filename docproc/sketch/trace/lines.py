@@ -8,11 +8,11 @@ from itertools import combinations
 import cv2
 import numpy as np
 
-from docproc.geometry import Box, Point, bounds
+from docproc.geometry import Box, Point, bounds, offset
 from docproc.sketch.marks import Pixels
 from docproc.sketch.trace.blobs import Blob, find_blobs, neighbours
 from docproc.sketch.trace.curves import take_curves
-from docproc.sketch.trace.marks import Fill, Stroke, along, place_on, way_to
+from docproc.sketch.trace.marks import Fill, Stroke, along, way_to
 from docproc.sketch.trace.segments import Scale, find_segments
 from docproc.sketch.trace.thinning import Chain
 from docproc.sketch.trace.widths import to_marks
@@ -53,9 +53,9 @@ def _between_letters(blob: Blob, text: list[Box], scale: Scale) -> tuple[Point, 
     near = [b for b in text if b.gap_to(blob.box) < MAX_STUB_GAP_UNITS * scale.unit and b.height > 0.3 * scale.unit]
     for first, second in combinations(near, 2):
         way = way_to(first.centre, second.centre)
-        ahead, aside = place_on(centre, first.centre, way)
+        ahead, aside = offset(centre, first.centre, way)
         apart = math.dist(first.centre, second.centre)
-        aimed = length > 1.25 * width and abs(place_on(own, (0, 0), way)[0]) > 0.9
+        aimed = length > 1.25 * width and abs(offset(own, (0, 0), way)[0]) > 0.9
         beside = abs(aside) < (0.22 if aimed else 0.08) * scale.unit + 1
         if 0.7 < apart / scale.unit < 1.25 and abs(ahead / apart - 0.5) < 0.15 and beside:
             return along(centre, way, -MIN_BAR_UNITS * scale.unit / 2), along(
@@ -126,5 +126,5 @@ def bridged(lines: list[Stroke | Fill], text: list[Box], scale: Scale) -> list[S
 def _spanning(first: tuple[Point, ...], second: tuple[Point, ...], scale: Scale) -> tuple[Point, Point] | None:
     a, b = max(((a, b) for a in first for b in second), key=lambda pair: math.dist(*pair))
     way, length, drawn = way_to(a, b), math.dist(a, b), math.dist(*first) + math.dist(*second)
-    straight = all(abs(place_on(end, a, way)[1]) < max(1.2, 0.6 * scale.pen) for end in (*first, *second))
+    straight = all(abs(offset(end, a, way)[1]) < max(1.2, 0.6 * scale.pen) for end in (*first, *second))
     return (a, b) if straight and drawn - scale.pen < length < MAX_BRIDGED_UNITS * scale.unit else None

@@ -24,12 +24,6 @@ def along(start: Point, way: Point, distance: float, aside: float = 0.0) -> Poin
     return start[0] + way[0] * distance - way[1] * aside, start[1] + way[1] * distance + way[0] * aside
 
 
-def place_on(point: Point, start: Point, way: Point) -> Point:
-    """The inverse of `along`: the distance, and how far aside."""
-    x, y = point[0] - start[0], point[1] - start[1]
-    return x * way[0] + y * way[1], y * way[0] - x * way[1]
-
-
 def longest_run(flags: NDArray[np.bool_]) -> tuple[int, int]:
     """The start and the stop of the longest stretch of true flags."""
     edges = np.flatnonzero(np.diff(np.concatenate([[0], flags, [0]]))).reshape(-1, 2).tolist()

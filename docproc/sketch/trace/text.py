@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
-from docproc.geometry import Point, connected_groups, enclose
+from docproc.geometry import Point, connected_groups, enclose, offset
 from docproc.sketch.trace.blobs import Blob, joined, neighbours
 from docproc.sketch.trace.letters import LIKELY, STICKS, SURE, Letter, Reader, has_letter_build
-from docproc.sketch.trace.marks import place_on, way_to
+from docproc.sketch.trace.marks import way_to
 from docproc.sketch.trace.repairs import MAX_LETTER_HEIGHT, add_dots, cut_stack, cut_word, free_letters, mend
 from docproc.sketch.trace.rows import CAPITAL_EM, Row, Setter
 from docproc.sketch.trace.segments import Scale, Segment
@@ -175,5 +175,5 @@ def _lone_stems(left: list[Letter], lines: list[Blob], text: list[Letter], page:
 def _points_at(start: Point, end: Point, target: Point, height: float) -> bool:
     if math.dist(start, end) < 0.5 * height:
         return False
-    ahead, aside = place_on(target, end, way_to(start, end))
+    ahead, aside = offset(target, end, way_to(start, end))
     return 0.1 * height < ahead < 1.05 * height and abs(aside) < 0.25 * height
