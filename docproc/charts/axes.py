@@ -1,6 +1,7 @@
 """Gives each row or column of numbers to the spine that it labels, and calibrates that."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
@@ -92,6 +93,10 @@ def _rulers_of(spine: Spine, side: int, numbers: Sequence[Number]) -> Iterator[R
         whole.scale = whole.scale.doubted("its values fall along it, which is also what unread minus signs would give")
     if whole.scale and (letter := _common_letter(labels)):
         whole.scale = whole.scale.doubted(f"the {letter} on its labels was read as a multiplier, and may be a unit")
+    if whole.scale and _may_part_thousands(labels):
+        whole.scale = whole.scale.doubted("the point in its labels was read as a decimal point, and may part thousands")
+    if whole.scale and _may_be_powers(labels):
+        whole.scale = whole.scale.doubted("its labels may be powers of 2 or 10 whose exponents were read as digits")
     parts = [] if whole.scale else _abutting(spine, side, labels)
     yield from parts or [whole]
 
@@ -99,6 +104,17 @@ def _rulers_of(spine: Spine, side: int, numbers: Sequence[Number]) -> Iterator[R
 def _common_letter(labels: Sequence[Number]) -> str | None:
     """K and M also stand for kelvin and molar. As multipliers, they are left off a zero."""
     return next((letter for letter in "KM" if all(label.text.endswith(letter) for label in labels)), None)
+
+
+def _may_part_thousands(labels: Sequence[Number]) -> bool:
+    """Few would write 2.000 and 2.500 for two and two and a half, and those would write 0.000 too."""
+    pointed = [label.text for label in labels if "." in label.text]
+    return bool(pointed) and all(re.fullmatch(r"-?[1-9][0-9]{0,2}\.[0-9]00", text) for text in pointed)
+
+
+def _may_be_powers(labels: Sequence[Number]) -> bool:
+    recognised = all("ocr" in label.origins for label in labels)
+    return recognised and any(all(re.fullmatch(f"{base}[0-9]", label.text) for label in labels) for base in (2, 10))
 
 
 def _may_lack_signs(scale: Scale, vertical: bool) -> bool:

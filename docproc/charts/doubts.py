@@ -7,10 +7,12 @@ import numpy as np
 
 from docproc.charts.bars import Bar
 from docproc.charts.drawn import Drawn
-from docproc.charts.marks import MAX_MARKER_EM, SAME_LOOK, Marks, Patch, colour_distance
+from docproc.charts.marks import MAX_MARKER_EM, SAME_LOOK, Marks, Patch, colour_distance, span
 from docproc.charts.panels import Panel
 from docproc.charts.spines import PALE
 from docproc.geometry import Box
+
+MAX_BOX_POINTS = 14
 
 
 def category_doubts(
@@ -37,7 +39,7 @@ def bar_doubts(bars: Sequence[Bar], panel: Panel, horizontal: bool, em: float) -
 
 def box_doubts(marks: Marks, frame: Box, traced: bool, em: float) -> list[str]:
     """For a plot without bars."""
-    if _has_boxes(marks, frame, em):
+    if _has_boxes(marks, frame, em) or any(_has_whiskered_outlines(marks, way, em) for way in (True, False)):
         return ["it has floating boxes, as a box plot does, and those were not read"]
     if not traced and any(_is_block(patch, frame, em) for patch in marks.patches):
         return ["it has filled rectangles that were not read, and may be a diagram on a grid"]
@@ -90,6 +92,22 @@ def _has_boxes(marks: Marks, frame: Box, em: float) -> bool:
         and any(rule.vertical and abs(rule.at - box.centre[0]) < 0.1 * em for rule in marks.rules)
     ]
     return len(crossed) >= 2
+
+
+def _has_whiskered_outlines(marks: Marks, vertical: bool, em: float) -> bool:
+    """Notched, thin or lying boxes: a line leaves the middle of both ends."""
+    loops = [c.box for c in marks.curves if 4 < len(c.points) <= MAX_BOX_POINTS and (c.points[0] == c.points[-1]).all()]
+    boxes = [b for b in [*loops, *(p.box for p in marks.patches if p.look.line)] if abs(b.width - b.height) > 0.1 * em]
+    rules = [(rule.at, rule.low, rule.high) for rule in marks.rules if rule.vertical == vertical] if boxes else []
+    if not rules:
+        return False
+    at, low, high = np.array(rules).T
+
+    def is_whiskered(box: Box) -> bool:
+        centred, (first, last) = np.abs(at - box.centre[not vertical]) < 0.05 * em, span(box, vertical)
+        return all((np.abs(ends[centred] - end) < 0.05 * em).any() for ends, end in ((high, first), (low, last)))
+
+    return sum(map(is_whiskered, boxes)) >= 2
 
 
 def _is_block(patch: Patch, frame: Box, em: float) -> bool:

@@ -110,6 +110,8 @@ class Patch:
     look: Look
     tolerance: float
     order: int = 0
+    unclipped: Box | None = None
+    """As it was drawn, where only a part of it shows."""
 
 
 @dataclass(slots=True, eq=False)
@@ -144,6 +146,8 @@ class Marks:
     patches: list[Patch] = field(default_factory=list)
     markers: list[Marker] = field(default_factory=list)
     curves: list[Curve] = field(default_factory=list)
+    areas: list[Curve] = field(default_factory=list)
+    """The upper edges of areas that have no outline, and are filled down to a level base."""
 
     def __add__(self, other: "Marks") -> "Marks":
         return Marks(
@@ -151,6 +155,7 @@ class Marks:
             self.patches + other.patches,
             self.markers + other.markers,
             self.curves + other.curves,
+            self.areas + other.areas,
         )
 
     def where(self, wanted: Callable[[Box], bool]) -> "Marks":
@@ -159,6 +164,7 @@ class Marks:
             [patch for patch in self.patches if wanted(patch.box)],
             [marker for marker in self.markers if wanted(marker.box)],
             [curve for curve in self.curves if wanted(curve.box)],
+            [area for area in self.areas if wanted(area.box)],
         )
 
 

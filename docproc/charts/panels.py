@@ -27,6 +27,8 @@ class Panel:
     """An upright axis on the other side, with a scale of its own."""
     reach: Box = Box(0, 0, 0, 0)  # noqa: RUF009
     """Where its marks may lie: beyond the frame on the sides that have no line."""
+    has_second_level: bool = False
+    """Whether a level axis on the other side has a scale of its own."""
 
     def ruler(self, vertical: bool) -> Ruler:
         return self.upright if vertical else self.level
@@ -119,8 +121,10 @@ def _borders(ruler: Ruler, panel: Panel, em: float) -> bool:
     shared = min(high, spine.high) - max(low, spine.low)
     if shared < 0.5 * (high - low) or shared < 0.8 * spine.length:
         return False
-    before = ruler.side <= 0 and -MAX_TICK_EM * em <= first - spine.at <= MAX_CORNER_GAP_EM * em
-    after = ruler.side >= 0 and -MAX_TICK_EM * em <= spine.at - last <= MAX_CORNER_GAP_EM * em
+    # A bare line that stands off may be the axis of the next panel in a tight grid.
+    gap = (MAX_CORNER_GAP_EM if ruler.labels else SAME_EXTENT_EM) * em
+    before = ruler.side <= 0 and -MAX_TICK_EM * em <= first - spine.at <= gap
+    after = ruler.side >= 0 and -MAX_TICK_EM * em <= spine.at - last <= gap
     return before or after
 
 
@@ -131,13 +135,18 @@ def _adopt(panel: Panel, ruler: Ruler) -> None:
         return
     if ruler.scale and not own.labels:
         panel.upright, panel.level = (ruler, panel.level) if vertical else (panel.upright, ruler)
-    elif vertical and own.scale and ruler.side != own.side and not panel.second:
-        ends = span(panel.frame, True)
+    elif own.scale and ruler.side != own.side:
+        low, high = span(panel.frame, vertical)
         same = ruler.scale and all(
-            abs(ruler.scale.value(at) - own.scale.value(at)) <= own.scale.uncertainty(at, 0.01 * panel.frame.height)
-            for at in ends
+            abs(ruler.scale.value(at) - own.scale.value(at)) <= own.scale.uncertainty(at, 0.01 * (high - low))
+            for at in (low, high)
         )
-        panel.second = None if same or not (ruler.scale or ruler.spine.ticks) else ruler
+        if same or not (ruler.scale or ruler.spine.ticks):
+            return
+        if vertical:
+            panel.second = panel.second or ruler
+        else:
+            panel.has_second_level = True
 
 
 def _shortfall(spine: Spine, at: float) -> float:

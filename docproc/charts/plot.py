@@ -1,5 +1,6 @@
 """What one panel shows: its series on the page, its categories and its titles."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import median
@@ -12,10 +13,13 @@ from docproc.charts.categories import Category, add_groups, find_categories
 from docproc.charts.doubts import bar_doubts, box_doubts, category_doubts
 from docproc.charts.drawn import Drawn
 from docproc.charts.legend import Entry
+from docproc.charts.lookalikes import area_doubts, between_category_doubts, drawn_bar_doubts, inset_doubts
 from docproc.charts.marks import (
     SAME_LOOK,
     SAME_TRACED_LOOK,
     Curve,
+    Form,
+    Marker,
     Marks,
     Rule,
     colour_distance,
@@ -34,6 +38,7 @@ from docproc.sketch.words import Line
 MAX_OFF_NUMERIC_CATEGORY = 0.12
 MAX_OFF_CATEGORY = 0.48
 """As a share of the step between categories."""
+MAX_DOTS = 1000
 MIN_SERIES_POINTS = 3
 """For markers that no legend names: fewer are arrowheads or signs."""
 
@@ -72,11 +77,12 @@ def read_plot(
     bars = find_bars(marks.patches, panel, em)
     plot.horizontal = not bars[0].vertical if bars else bool(panel.level.scale) and _has_row_labels(panel, text, em)
     keys = [entry.patch for entry in entries if entry.patch]
-    hatched = bool(bars) and not plot.traced and is_hatched([bar.patch for bar in bars], marks, sketch)
+    dots = _dots(marks.markers, bars, em) if bars else []
+    hatched = bool(bars) and not plot.traced and is_hatched([bar.patch for bar in bars], marks, dots, sketch)
     if hatched and sketch.renderer:
         look_again([*(bar.patch for bar in bars), *keys], sketch, em)
         alike = SAME_TRACED_LOOK
-    rest = _clear_of_bars(marks, bars, hatched, em)
+    rest = _clear_of_bars(marks, bars, dots, hatched, em)
     # Where a key's marker was not found in the plot, its line has to stand in for it.
     tints = {marker.look.colour for marker in rest.markers}
     lines = [
@@ -100,6 +106,15 @@ def read_plot(
     add_error_bars(plot.series, [r for r in marks.rules if not _is_tick(r, panel, em)], panel.frame, plot.horizontal)
     if plot.traced:
         plot.doubts += category_doubts(plot.series, bars, places, plot.horizontal)
+    else:
+        loose = [
+            patch
+            for patch in marks.patches
+            if not bars or not any(b.patch.box.grown(em / 5).covers(patch.box) for b in bars)
+        ]
+        plot.doubts += inset_doubts(points, loose, panel.frame, em) + area_doubts(marks.areas, points, panel.frame, em)
+        plot.doubts += drawn_bar_doubts(bars, marks.patches, places, em) if bars else []
+    plot.doubts += between_category_doubts(points, places, panel, plot.horizontal)
     plot.doubts += (
         bar_doubts(bars, panel, plot.horizontal, em) if bars else box_doubts(marks, panel.frame, plot.traced, em)
     )
@@ -110,7 +125,20 @@ def drop_strays(plot: Plot) -> None:
     longest = max((len(drawn.spots) for drawn in plot.series), default=0)
     if longest >= MIN_SERIES_POINTS or any(drawn.patch for drawn in plot.series):
         sizes = [d.spots[0].box.area for d in plot.series if d.kind == "scatter" and d.spots[0].box and not _is_few(d)]
-        plot.series = [d for d in plot.series if not _is_few(d) or (not plot.traced and _is_plain_marker(d, sizes))]
+        # Markers that are coloured by value have one form and many looks.
+        forms = Counter(_cut(drawn) for drawn in plot.series for _ in drawn.spots[:MIN_SERIES_POINTS])
+        plot.series = [
+            d
+            for d in plot.series
+            if not _is_few(d)
+            or (not plot.traced and (_is_plain_marker(d, sizes) or forms[_cut(d)] > MIN_SERIES_POINTS))
+        ]
+
+
+def _cut(drawn: Drawn) -> tuple[Form | None, int] | None:
+    """The form and the size of its markers."""
+    box = drawn.spots[0].box if drawn.spots else None
+    return (drawn.marker.form, round(box.width)) if drawn.marker and box else None
 
 
 def _is_few(drawn: Drawn) -> bool:
@@ -137,7 +165,16 @@ def _has_row_labels(panel: Panel, text: Text, em: float) -> bool:
     return not panel.upright.scale and sum(not ln.angle and ln.text[0].isalpha() for ln in beside) >= 3
 
 
-def _clear_of_bars(marks: Marks, bars: Sequence[Bar], hatched: bool, em: float) -> Marks:
+def _dots(markers: Sequence[Marker], bars: Sequence[Bar], em: float) -> list[Marker]:
+    """Single measurements drawn over bars. Unlike the specks of a hatch, some lie beyond the bars' ends."""
+    if len(markers) > MAX_DOTS:
+        return []
+    boxes = [bar.patch.box.grown(0.2 * em) for bar in bars]
+    looks = {marker.look for marker in markers if not any(box.holds(marker.centre) for box in boxes)}
+    return [marker for marker in markers if marker.look in looks]
+
+
+def _clear_of_bars(marks: Marks, bars: Sequence[Bar], dots: Sequence[Marker], hatched: bool, em: float) -> Marks:
     """Without the bars themselves, their hatching and their outlines."""
     if not bars:
         return marks
@@ -157,7 +194,8 @@ def _clear_of_bars(marks: Marks, bars: Sequence[Bar], hatched: bool, em: float) 
         return bool(np.ptp(points[:, int(not bars[0].vertical)]) > 1.5 * width and not outline)
 
     curves = [c for c in marks.curves if (len(c.points) > 2 or not hatched) and spans_bars(c.points)]
-    return Marks(markers=[marker for marker in marks.markers if not in_bar(marker.box)], curves=curves)
+    kept = set(dots)
+    return Marks(markers=[m for m in marks.markers if m in kept or not in_bar(m.box)], curves=curves)
 
 
 def _columns(series: Sequence[Drawn], vertical: bool, em: float) -> list[float]:

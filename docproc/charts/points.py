@@ -16,6 +16,7 @@ MIN_CURVE_SHARE = 0.1
 """Of the plot's width or height."""
 MIN_DENSE_POINTS = 60
 MAX_BRACKET_POINTS = 8
+MIN_STAIRCASE_POINTS = 5
 MIN_JOINED_SHARE = 0.6
 MAX_FIT_DISTANCE = 0.12
 """From the median marker, as a share of the plot's height."""
@@ -30,7 +31,7 @@ def point_series(marks: Marks, keys: Sequence[Look], frame: Box, em: float, alik
     """`keys` are the looks of the lines that a legend names as data."""
     curves = mended([curve for curve in marks.curves if not _is_ruled(curve)], em)
     groups = _without_doubles([_distinct(g, False) for g in by_look(marks.markers, lambda m: m.look, alike)])
-    groups = [group for group in groups if not _are_arrowheads(group, curves)]
+    groups = [group for group in groups if not _are_arrowheads(group, marks.curves)]
     centres = [np.array([marker.centre for marker in group]) for group in groups]
     joints: dict[int, list[Curve]] = {}
     free: list[Curve] = []
@@ -73,7 +74,8 @@ def _are_arrowheads(markers: list[Marker], curves: list[Curve]) -> bool:
     form = markers[0].look.form
     if len(markers) > MAX_ARROWS or not form or np.ptp(form.corners) < 0.15:
         return False
-    shafts = [curve.points.tolist() for curve in curves if len(curve.points) == 2]
+    # A level or upright line that ends at a triangle is its error bar, unless it was drawn as a curve.
+    shafts = [c.points.tolist() for c in curves if len(c.points) == 2 and (c.smooth or not _is_ruled(c))]
     boxes = [marker.box.grown(0.2 * marker.box.width) for marker in markers]
     tipped = [ends for ends in shafts if sum(any(box.holds(end) for box in boxes) for end in ends) == 1]
     return all(any(box.holds(end) for ends in tipped for end in ends) for box in boxes)
@@ -87,11 +89,23 @@ def _is_straight(curve: Curve) -> bool:
 
 def _is_ruled(curve: Curve) -> bool:
     """A grid line, an error bar or a bracket."""
-    if len(curve.points) > MAX_BRACKET_POINTS:
+    if len(curve.points) > MAX_BRACKET_POINTS or _is_staircase(curve):
         return False
     steps = np.abs(np.diff(curve.points, axis=0))
     flat_data = len(steps) > 2 and bool((steps[:, 0] > steps[:, 1]).all())
     return bool((steps.min(axis=1) <= curve.tolerance + 0.004 * steps.max(axis=1)).all()) and not flat_data
+
+
+def _is_staircase(curve: Curve) -> bool:
+    """Level and upright by turns, and never back, as a survival curve is."""
+    if len(curve.points) < MIN_STAIRCASE_POINTS or curve.smooth:
+        return False
+    steps = np.diff(curve.points, axis=0)
+    if np.abs(steps).min(axis=1).max() > curve.tolerance:
+        return False
+    travelled, net = np.abs(steps).sum(axis=0), np.abs(steps.sum(axis=0))
+    treads, risers = (np.abs(steps) > curve.tolerance).sum(axis=0)
+    return bool(min(treads, risers) >= 2 and (travelled - net).max() <= curve.tolerance)
 
 
 def _size(markers: Sequence[Marker]) -> float:
@@ -117,6 +131,9 @@ def _joined_group(curve: Curve, groups: list[list[Marker]], centres: list[Floats
         few = len(curve.points) <= 2 * len(places) < 2 * MIN_DENSE_POINTS
         # Origin stops the line short of each marker.
         share = max(np.mean(gaps <= 0.4 * size), 0.9 * np.mean(gaps <= 1.5 * size) * few)
+        # The markers on the treads of a survival curve are censored cases, and the curve is data too.
+        if np.mean(gaps <= 0.1 * size) < 0.4 and _is_staircase(curve):
+            continue
         if share < MIN_JOINED_SHARE and len(places) < 1000 and len(curve.points) > 2:
             share = 0.8 * np.mean(distances_to_line(places, curve.points) <= 0.2 * size + curve.tolerance)
         if share >= MIN_JOINED_SHARE and not _leaves(curve, places, size):
@@ -157,7 +174,7 @@ def _is_bracket(curve: Curve, em: float) -> bool:
 def _is_fit(curve: Curve, places: Floats, frame: Box) -> bool:
     box = curve.box
     among = places[(places[:, 0] >= box.x0 - 0.02 * frame.width) & (places[:, 0] <= box.x1 + 0.02 * frame.width)]
-    if len(among) < 3:
+    if len(among) < 3 or _is_staircase(curve):
         return False
     if (curve.points[0] == curve.points[-1]).all():
         return curve.smooth

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from docproc.charts.axes import find_rulers, with_drawn_signs
 from docproc.charts.doubts import tracing_doubts
 from docproc.charts.legend import Entry, find_entries, without_legends
+from docproc.charts.lookalikes import arrow_doubts, series_doubts
 from docproc.charts.marks import MIN_PICTURE_SIDE_PX, Marks
 from docproc.charts.naming import choose_axes, name_from_labels, name_from_legend
 from docproc.charts.numbers import find_numbers
@@ -95,7 +96,10 @@ def _insets(panel: Panel, panels: Sequence[Panel], em: float) -> list[Box]:
     return [
         other.frame.grown(0.5 * em)
         for other in panels
-        if other.frame.area < 0.6 * panel.frame.area and panel.frame.holds(other.frame.centre)
+        if other.frame.area < 0.6 * panel.frame.area
+        and panel.frame.holds(other.frame.centre)
+        # A colour bar is a lone axis, whose plot is only guessed.
+        and (panel.frame.grown(em).covers(other.frame) or all(r.spine.drawn or r.labels for r in other.rulers))
     ]
 
 
@@ -130,7 +134,9 @@ def _read_surroundings(plots: Sequence[Plot], text: Text, entries: Sequence[Entr
         plot.title = take_title(text, plot.panel.frame, em)
         plot.doubts += name_from_legend(plot.series, entries, plot.panel, panels, plot.traced)
         drop_strays(plot)
+        plot.doubts += arrow_doubts(plot.series, text, plot.panel.frame, em)
         name_from_labels(plot.series, text, plot.panel, plot.leaders, em)
+        plot.doubts += series_doubts(plot.series, plot.panel, text, plot.traced, em)
         plot.doubts += tracing_doubts(plot.series, bool(plot.categories)) if plot.traced else []
         if plot.panel.second:
             plot.doubts += choose_axes(plot.series, plot.panel, (plot.upright_title, plot.second_title))

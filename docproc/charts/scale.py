@@ -187,4 +187,6 @@ def _from_two(pins: Sequence[Pin], tolerance: float, ticks: Sequence[float]) -> 
     if not linear or not even or decades:
         return None
     recognised = any(pin.number.origins != {"text"} for pin in pins)
+    if log and not between and all("10^" in pin.number.text for pin in pins):
+        return linear.doubted("it has only two labels, and was taken to be linear, but may be logarithmic")
     return replace(linear, doubts=("only two tick labels were read, so nothing checks them",) * recognised)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from docproc.charts.marks import Look, Marks, Patch
+from docproc.charts.marks import Look, Marker, Marks, Patch
 from docproc.geometry import enclose
 from docproc.sketch import Pixels, Sketch
 
@@ -35,14 +35,17 @@ def look_of(pixels: Pixels) -> Look:
     return Look((red, green, blue), texture=tuple(np.round(0.5 * contrast / contrast.max(), 2).tolist()))
 
 
-def is_hatched(patches: Sequence[Patch], marks: Marks, sketch: Sketch) -> bool:
-    """Whether these have more inside them than an error bar."""
+def is_hatched(patches: Sequence[Patch], marks: Marks, dots: Sequence[Marker], sketch: Sketch) -> bool:
+    """Whether these have more inside them than an error bar and `dots`, which are data."""
     if any(patch.look.pattern for patch in patches):
         return True
     boxes = [shape.box for shape in sketch.shapes] + [image.box for image in sketch.images]
     boxes += [curve.box for curve in marks.curves[:MAX_HATCH_LINES]]
     x0, y0, x1, y1 = np.array(boxes).reshape(-1, 4).T
     x, y = (x0 + x1) / 2, (y0 + y1) / 2
+    for dot in dots:
+        apart = np.hypot(x - dot.box.centre[0], y - dot.box.centre[1]) > 2 * dot.tolerance
+        x, y = x[apart], y[apart]
     insides = (patch.box.grown(-0.02 * min(patch.box.width, patch.box.height)) for patch in patches)
     counts = [((box.x0 < x) & (x < box.x1) & (box.y0 < y) & (y < box.y1)).sum() for box in insides]
     return bool(max(counts) >= MIN_HATCH_MARKS)

@@ -18,6 +18,7 @@ MAX_LETTER_GAP_EM = 4.5
 
 _LETTER = re.compile(r"\(([A-Za-z])\)\.?|([A-Za-z])[).:]?")
 _LIKE_MULTIPLIER = re.compile(r"\(?(?:× ?10|[1l]e(?![a-z])|10\^)")
+_RUN_IN_MULTIPLIER = re.compile(r"1e-?[0-9]+$")
 
 
 def take_multiplier(ruler: Ruler, frame: Box, text: Text, em: float) -> None:
@@ -25,11 +26,15 @@ def take_multiplier(ruler: Ruler, frame: Box, text: Text, em: float) -> None:
     if not ruler.scale or not ruler.labels or ruler.scale.log:
         return
     spine = ruler.spine
-    end = (spine.at, frame.y0) if spine.vertical else (frame.x1, spine.at)
-    corner = Box(*end, *end)
+    # An axis that crosses the plot may have its multiplier at the frame's corner.
+    edge = span(frame, not spine.vertical)[ruler.side > 0]
+    if not spine.vertical and ruler.side < 0:
+        edge = min(edge, ruler.labels[0].box.y0)
+    corner = box_of(spine.vertical, (frame.y0 if spine.vertical else frame.x1,) * 2, (spine.at, edge))
     doubts: tuple[str, ...] = ()
     for line in sorted(text.free(corner.grown(MAX_MULTIPLIER_GAP_EM * em)), key=lambda line: line.box.gap_to(corner)):
-        outside = line.box.centre[1] < frame.y0 + em if spine.vertical else line.box.y0 > spine.at - em
+        beyond = line.box.y0 > spine.at - em if ruler.side > 0 else line.box.y1 < spine.at + em
+        outside = line.box.centre[1] < frame.y0 + em if spine.vertical else beyond
         if not outside or line.angle:
             continue
         # MATLAB lifts the exponent so high that it makes a line of its own, and a picture's text may part at the sign.
@@ -42,7 +47,7 @@ def take_multiplier(ruler: Ruler, frame: Box, text: Text, em: float) -> None:
             ruler.scale = replace(ruler.scale, factor=parsed[0], shift=parsed[1])
             text.take_lines([line, *rest])
             break
-        if _LIKE_MULTIPLIER.match(wording):
+        if _LIKE_MULTIPLIER.match(wording) or _RUN_IN_MULTIPLIER.search(wording):
             doubts = (f"{wording} at its end may be a multiplier, and was not applied",)
     ruler.scale = ruler.scale.doubted(*doubts)
 

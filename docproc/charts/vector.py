@@ -7,7 +7,18 @@ from itertools import pairwise
 
 import numpy as np
 
-from docproc.charts.marks import MAX_MARKER_EM, Curve, Form, Look, Marker, Marks, Patch, Rule, form_of
+from docproc.charts.marks import (
+    MAX_MARKER_EM,
+    Curve,
+    Form,
+    Look,
+    Marker,
+    Marks,
+    Patch,
+    Rule,
+    distances_to_line,
+    form_of,
+)
 from docproc.charts.ribbons import MAX_RULE_WIDTH_EM, MIN_SLIVERS, perimeter, ribbon_curves, width_as_line
 from docproc.geometry import Box, Point, bounds, enclose, signed_area
 from docproc.sketch import WHITE, Colour, Glyph, Shape
@@ -19,6 +30,7 @@ MIN_FRAME_SIDE_EM = 3.0
 MIN_BAR_PEN_EM = 0.5
 """A stroke this wide is a bar."""
 MAX_RULE_PATH_POINTS = 200
+MAX_STRAIGHT_CURVE_POINTS = 8
 MIN_RIBBON_SLENDERNESS = 12
 """Length over width of a filled outline that stands for a line."""
 
@@ -280,7 +292,7 @@ def _add_outline(piece: _Piece, marks: Marks, known: _Outlines, em: float) -> No
     if rectangular:
         shown = box.intersection(shape.clip) if shape.clip else box
         look = Look(piece.fill, piece.line, pattern=shape.pattern)
-        marks.patches.append(Patch(shown or visible, look, shape.tolerance, shape.order))
+        marks.patches.append(Patch(shown or visible, look, shape.tolerance, shape.order, box if shape.clip else None))
         if short >= MIN_FRAME_SIDE_EM * em:
             _add_rules(replace(piece, points=_corners(box), curved=False), marks, em)
     elif not small and not piece.fill:
@@ -317,8 +329,9 @@ def _add_ribbon(piece: _Piece, area: float, marks: Marks, em: float) -> None:
     length = perimeter(piece.points) / 2
     width = area / length
     if not 0 < width <= 2 * MAX_RULE_WIDTH_EM * em or length < MIN_RIBBON_SLENDERNESS * width:
-        if piece.line:
-            marks.curves += _upper_edge(piece)
+        edges = _upper_edge(piece) if piece.line else []
+        marks.curves += edges
+        marks.areas += [] if edges or piece.fill == WHITE else _area_edge(piece)
     elif sides := _sides(piece):
         marks.rules += _rules_between(piece, sides, em)
     elif box := _visible(piece, piece.box):
@@ -333,6 +346,15 @@ def _upper_edge(piece: _Piece) -> list[Curve]:
     if len(points) < MIN_SLIVERS or steps[base] < 0.95 * piece.box.width:
         return []
     return [_curve(replace(piece, points=(points[base + 1 :] + points[: base + 1])[1:-1], closed=False))]
+
+
+def _area_edge(piece: _Piece) -> list[Curve]:
+    """The points over its base, however many pieces that has."""
+    box, points = piece.box, np.array(piece.points)
+    on_base = points[:, 1] > box.y1 - piece.shape.tolerance
+    if np.sum(~on_base) < 3 or not on_base.any() or np.ptp(points[on_base, 0]) < 0.95 * box.width:
+        return []
+    return [Curve(points[~on_base], Look(piece.fill), 0.0, piece.shape.tolerance)]
 
 
 def _rules_between(piece: _Piece, sides: list[tuple[Point, Point]], em: float) -> list[Rule]:
@@ -352,6 +374,10 @@ def _rules_between(piece: _Piece, sides: list[tuple[Point, Point]], em: float) -
 def _curve(piece: _Piece) -> Curve:
     shape = piece.shape
     points = np.array([*piece.points, *piece.points[: piece.closed]])
+    # Arrows and leaders are often straight Béziers.
+    if piece.curved and len(points) <= MAX_STRAIGHT_CURVE_POINTS:
+        straight = distances_to_line(points, points[[0, -1]]).max() <= shape.tolerance
+        points = points[[0, -1]] if straight and not piece.closed else points
     if shape.clip and len(points) > 2:
         x0, y0, x1, y1 = shape.clip.grown(2 * shape.tolerance)
         shown = points[(points[:, 0] >= x0) & (points[:, 0] <= x1) & (points[:, 1] >= y0) & (points[:, 1] <= y1)]

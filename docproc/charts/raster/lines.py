@@ -6,7 +6,7 @@ from itertools import combinations, pairwise
 import cv2
 import numpy as np
 
-from docproc.charts.marks import Curve, Floats, Look, Rule
+from docproc.charts.marks import Curve, Floats, Look, Rule, distances_to_line
 from docproc.charts.raster.corners import find_corners
 from docproc.charts.raster.keys import TRACED_DASH
 from docproc.charts.raster.picture import TOLERANCE_PX, Mask, as_bytes, grown, run_lengths
@@ -23,6 +23,7 @@ MIN_INKED_SHARE = 0.3
 MAX_BAND_PENS = 4.0
 MAX_WHISKER_EM = 12.0
 MAX_MINGLED_SHARE = 0.2
+MIN_CORNER_DEGREES = 35
 
 CROSSING = "curves of one colour cross or touch, and may have been swapped or merged there"
 BAND = "a curve is a band of ink, from noise or from several curves, and only its middle and extremes were read"
@@ -42,6 +43,19 @@ def joining_line(places: list[Point], size: float, ink: Mask, own: Mask) -> Floa
             xs, ys = (start + shares * (end - start)).astype(int).T
             joined.append(near[ys, xs].mean() >= MIN_DASH_COVER and near_own[ys, xs].mean() >= MIN_DASH_COVER / 2)
     return points if joined and np.mean(joined) >= MIN_JOINED_SHARE else None
+
+
+def has_bare_corners(curve: Curve, places: list[Point], size: float) -> bool:
+    """Whether a line with sharp corners runs through these markers, and has none at a corner or at an end."""
+    markers = np.array(places)
+    if np.sum(distances_to_line(markers, curve.points) <= 1.5 * size) < max(2, MIN_JOINED_SHARE * len(markers)):
+        return False
+    corners = cv2.approxPolyDP(curve.points.astype(np.float32), max(2.0, size / 3), False)[:, 0]
+    steps = np.diff(corners, axis=0)
+    turns = np.abs(np.diff(np.unwrap(np.arctan2(steps[:, 1], steps[:, 0]))))
+    sharp = corners[1:-1][turns > np.radians(MIN_CORNER_DEGREES)]
+    wanted = np.concatenate([sharp, corners[[0, -1]]])
+    return bool(len(sharp) and np.linalg.norm(wanted[:, None] - markers, axis=2).min(axis=1).max() > 1.5 * size)
 
 
 def draw_line(mask: Mask, points: Floats, width: float) -> None:

@@ -10,7 +10,7 @@ from docproc.charts.marks import Curve, Look, Marker, Marks, Patch, Rule, box_of
 from docproc.charts.panels import Panel
 from docproc.charts.raster.bars import standing_bars
 from docproc.charts.raster.layers import Layer, find_layers, ink_depth
-from docproc.charts.raster.lines import draw_line, joining_line, trace_curves, trace_whisker
+from docproc.charts.raster.lines import draw_line, has_bare_corners, joining_line, trace_curves, trace_whisker
 from docproc.charts.raster.markers import Stamp, find_stamps, hides_markers, pen_width
 from docproc.charts.raster.picture import TOLERANCE_PX, Mask, Picture, components, grown, morph, window_of
 from docproc.charts.texture import look_of
@@ -61,12 +61,14 @@ def trace_plot(part: Picture, ink: Mask, wiped: Mask, panel: Panel, em: float) -
     for stamp, marks in traced.items():
         whiskers = [rule for other in traced if other is not stamp for rule in traced[other].rules]
         found += Marks() if _are_caps(stamp, marks, whiskers) else marks
+    bare = False
     for layer in layers:
         rest = layer.mask & ~explained
         hidden = grown((everything & ~rest) | (wiped & ink), 1)
         curves = trace_curves(rest, hidden, layer.colour, pen_width(rest), em_px)
         # What is left beside markers of its colour is mostly scraps of their line.
         found.curves += [c for c in curves if not stamps[layer] or c.box.width > MIN_SHARE_AMONG_MARKERS * ink.shape[1]]
+        bare = bare or any(has_bare_corners(c, s.places, s.box.height) for c in curves for s in stamps[layer])
     tracing.marks = _on_page(found, part)
     for curve in found.curves:
         draw_line(explained, curve.points, 2 * curve.width + 4)
@@ -75,6 +77,8 @@ def trace_plot(part: Picture, ink: Mask, wiped: Mask, panel: Panel, em: float) -
     scattered = [layer for layer, own in stamps.items() if own and not any(traced[stamp].curves for stamp in own)]
     if not tracing.doubts and any(hides_markers(stamps[layer], layer) for layer in scattered):
         tracing.doubts.append("markers overlap and leave ink that was not read, so points may be missing")
+    if not tracing.doubts and bare:
+        tracing.doubts.append("a line has corners or ends where no marker was found, so points may be missing")
     if filled > MIN_FILLED_SHARE:
         tracing.doubts.append("it has filled areas, which were not read and may disturb the curves")
     return tracing
