@@ -21,6 +21,8 @@ def describe(
         for file in files:
             name = display_name(file.name)
             try:
+                if cause := options.limits.too_large(file):
+                    raise InputError(name, cause)
                 items, warnings = describe_file(read_file(file), name, options)
             except InputError as error:
                 say(f"docproc: {error}")
