@@ -14,12 +14,13 @@ from docproc.charts.naming import choose_axes, name_from_labels, name_from_legen
 from docproc.charts.numbers import find_numbers
 from docproc.charts.panels import Panel, find_panels, is_evident, is_ticked_scale
 from docproc.charts.plot import Plot, drop_strays, read_plot
+from docproc.charts.signs import is_marker_sign
 from docproc.charts.spines import find_spines
 from docproc.charts.text import Text
 from docproc.charts.titles import take_axis_title, take_letter, take_multiplier, take_title
 from docproc.charts.unreadable import find_unreadable, is_shaded
 from docproc.charts.values import as_chart
-from docproc.charts.vector import is_marker_sign, vector_marks
+from docproc.charts.vector import vector_marks
 from docproc.document import Chart
 from docproc.geometry import Box
 from docproc.sketch import Sketch

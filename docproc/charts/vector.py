@@ -1,8 +1,8 @@
 """A Sketch's shapes as rules, rectangles, markers and curves. A small square is both a rectangle and a marker."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -19,9 +19,11 @@ from docproc.charts.marks import (
     distances_to_line,
     form_of,
 )
+from docproc.charts.pieces import Piece, chained, corners, pieces_of, with_edges_joined
 from docproc.charts.ribbons import MAX_RULE_WIDTH_EM, MIN_SLIVERS, perimeter, ribbon_curves, width_as_line
+from docproc.charts.signs import sign_marker
 from docproc.geometry import Box, Point, bounds, enclose, signed_area
-from docproc.sketch import WHITE, Colour, Glyph, Shape
+from docproc.sketch import WHITE, Glyph, Shape
 
 MAX_SLANT = 0.004
 MIN_MARKER_EM = 0.14
@@ -34,65 +36,25 @@ MAX_STRAIGHT_CURVE_POINTS = 8
 MIN_RIBBON_SLENDERNESS = 12
 """Length over width of a filled outline that stands for a line."""
 
-_SQUARE, _CIRCLE, _DIAMOND = (Form((reach,) * 4, 1.0) for reach in (1.0, 0.71, 0.5))
-_UP, _DOWN = Form((0.5, 0.5, 1.0, 1.0), 1.0), Form((1.0, 1.0, 0.5, 0.5), 1.0)
-_SOLID_SIGNS = {
-    "●": _CIRCLE,
-    "•": _CIRCLE,
-    "■": _SQUARE,
-    "▪": _SQUARE,
-    "◆": _DIAMOND,
-    "♦": _DIAMOND,
-    "▲": _UP,
-    "▼": _DOWN,
-}
-_OPEN_SIGNS = {
-    "○": _CIRCLE,
-    "❍": _CIRCLE,
-    "□": _SQUARE,
-    "❏": _SQUARE,
-    "◇": _DIAMOND,
-    "◊": _DIAMOND,
-    "△": _UP,
-    "▽": _DOWN,
-}
-
-
-@dataclass(slots=True, eq=False)
-class _Piece:
-    """One path with its paint."""
-
-    points: Sequence[Point]
-    closed: bool
-    curved: bool
-    box: Box
-    fill: Colour | None
-    line: Colour | None
-    shape: Shape
-
 
 _Outlines = dict[tuple[int, ...], tuple[float, Form]]
 """The areas and forms of the small outlines met so far: a scatter plot repeats one many thousand times."""
 
 
-def is_marker_sign(glyph: Glyph) -> bool:
-    return glyph.text in _SOLID_SIGNS or glyph.text in _OPEN_SIGNS
-
-
 def vector_marks(shapes: Sequence[Shape], signs: Sequence[Glyph], em: float) -> Marks:
     """`signs` are markers set as text."""
-    marks = Marks(markers=[_sign_marker(glyph) for glyph in signs])
-    pieces: list[_Piece] = []
+    marks = Marks(markers=[sign_marker(glyph) for glyph in signs])
+    pieces: list[Piece] = []
     for shape in shapes:
         width = width_as_line(shape, em)
         marks.curves += ribbon_curves([path.points for path in shape.paths], shape, width, em) if width else []
-        pieces += [] if width else _pieces(shape, em)
-    pieces = _with_edges_joined(pieces)
+        pieces += [] if width else pieces_of(shape, em)
+    pieces = with_edges_joined(pieces)
     strokes = _without_crosses([piece for piece in pieces if not piece.closed], marks, em)
     for piece in strokes:
         _add_rules(piece, marks, em)
     outlines: _Outlines = {}
-    for piece in [*(piece for piece in pieces if piece.closed), *_chained(strokes)]:
+    for piece in [*(piece for piece in pieces if piece.closed), *chained(strokes)]:
         if piece.closed:
             _add_outline(piece, marks, outlines, em)
         else:
@@ -101,78 +63,9 @@ def vector_marks(shapes: Sequence[Shape], signs: Sequence[Glyph], em: float) -> 
     return marks
 
 
-def _sign_marker(glyph: Glyph) -> Marker:
-    solid = glyph.text in _SOLID_SIGNS
-    form = (_SOLID_SIGNS if solid else _OPEN_SIGNS)[glyph.text]
-    look = Look(glyph.colour if solid else None, glyph.colour, form)
-    return Marker(glyph.box.centre, glyph.box, look, 0.03 * glyph.size, glyph.order)
-
-
-def _over_white(colour: Colour, opacity: float) -> Colour:
-    red, green, blue = (round(255 - (255 - value) * opacity) for value in colour)
-    return red, green, blue
-
-
-def _pieces(shape: Shape, em: float) -> Iterator[_Piece]:
-    colour = shape.colour if shape.opacity == 1 else _over_white(shape.colour, shape.opacity)
-    previous = None
-    for path in shape.paths:
-        if shape.filled and len(path.points) < 3:
-            continue
-        box = shape.box if len(shape.paths) == 1 and not shape.clip else bounds(path.points)
-        if shape.clip and not box.touches(shape.clip):
-            continue
-        fill, line = (colour, None) if shape.filled else (None, colour)
-        piece = _Piece(path.points, path.closed, path.curved, box, fill, line, shape)
-        if previous and shape.filled and (ring := _as_ring(previous, piece, em)):
-            previous = ring
-            continue
-        if previous:
-            yield previous
-        previous = piece
-    if previous:
-        yield previous
-
-
-def _as_ring(first: _Piece, second: _Piece, em: float) -> _Piece | None:
-    """Office programs draw an outline as the area between two paths."""
-    outer, inner = (first, second) if first.box.area > second.box.area else (second, first)
-    margins = [abs(a - b) for a, b in zip(outer.box, inner.box, strict=True)]
-    if not outer.fill or not outer.box.covers(inner.box) or not 0 < min(margins) <= max(margins) < 0.4 * em:
-        return None
-    box = Box(*((a + b) / 2 for a, b in zip(outer.box, inner.box, strict=True)))
-    points = _corners(box) if abs(signed_area(outer.points)) > 0.93 * outer.box.area else inner.points
-    return _Piece(points, True, points is inner.points and inner.curved, box, None, outer.fill, outer.shape)
-
-
-def _corners(box: Box) -> list[Point]:
-    return [(box.x0, box.y0), (box.x1, box.y0), (box.x1, box.y1), (box.x0, box.y1)]
-
-
-def _with_edges_joined(pieces: list[_Piece]) -> list[_Piece]:
-    """A fill and the stroke around it are one piece."""
-    fills: dict[tuple[int, int], list[_Piece]] = {}
-    kept = []
-    for piece in pieces:
-        x, y = (round(value) for value in piece.box.centre)
-        if piece.fill:
-            fills.setdefault((x, y), []).append(piece)
-        elif len(piece.points) > 2:
-            slack = 0.1 + 0.6 * piece.shape.width + 0.02 * min(piece.box.width, piece.box.height)
-            near = (
-                fill for dx in (0, -1, 1) for dy in (0, -1, 1) for fill in fills.get((x + dx, y + dy), [])[::-1][:8]
-            )
-            twin = next((fill for fill in near if not fill.line and math.dist(fill.box, piece.box) < 2 * slack), None)
-            if twin and (piece.closed or len(piece.points) <= 5):
-                twin.line = piece.line
-                continue
-        kept.append(piece)
-    return kept
-
-
-def _without_crosses(strokes: list[_Piece], marks: Marks, em: float) -> list[_Piece]:
+def _without_crosses(strokes: list[Piece], marks: Marks, em: float) -> list[Piece]:
     """Short strokes through one point, painted one after the other, are a marker."""
-    kept: list[_Piece] = []
+    kept: list[Piece] = []
     index = 0
     while index < len(strokes):
         first, end = strokes[index], index + 1
@@ -190,7 +83,7 @@ def _without_crosses(strokes: list[_Piece], marks: Marks, em: float) -> list[_Pi
     return kept
 
 
-def _crosses(arms: list[_Piece], other: _Piece, em: float) -> bool:
+def _crosses(arms: list[Piece], other: Piece, em: float) -> bool:
     first = arms[0]
     if len(first.points) != 2 or len(other.points) != 2 or first.line != other.line:
         return False
@@ -206,33 +99,12 @@ def _sine(first: Sequence[Point], second: Sequence[Point]) -> float:
     return (ax * by - ay * bx) / (math.hypot(ax, ay) * math.hypot(bx, by) or 1)
 
 
-def _chained(strokes: list[_Piece]) -> list[_Piece]:
-    """Many programs draw a line a segment at a time."""
-    chains: list[_Piece] = []
-    ends: dict[object, tuple[_Piece, list[Point]]] = {}
-    for piece in strokes:
-        pen = (piece.line, piece.shape.width, piece.shape.dash)
-        chain, points = ends.get(pen, (None, []))
-        reach = 2 * piece.shape.tolerance
-        if chain and not chain.closed and math.dist(points[-1], piece.points[0]) <= reach:
-            points += piece.points[1:]
-            chain.box, chain.curved = chain.box.union(piece.box), chain.curved or piece.curved
-            if len(points) > 3 and math.dist(points[0], points[-1]) <= reach / 4:
-                points.pop()
-                chain.closed = True
-        else:
-            points = list(piece.points)
-            chains.append(replace(piece, points=points))
-            ends[pen] = (chains[-1], points)
-    return chains
-
-
 def _is_straight(start: Point, end: Point, tolerance: float) -> bool:
     across, along = sorted((abs(start[0] - end[0]), abs(start[1] - end[1])))
     return across <= tolerance + MAX_SLANT * along
 
 
-def _sides(piece: _Piece) -> list[tuple[Point, Point]]:
+def _sides(piece: Piece) -> list[tuple[Point, Point]]:
     """Empty unless all are level or upright."""
     if piece.curved or len(piece.points) > MAX_RULE_PATH_POINTS:
         return []
@@ -240,18 +112,18 @@ def _sides(piece: _Piece) -> list[tuple[Point, Point]]:
     return sides if all(_is_straight(*side, piece.shape.tolerance) for side in sides) else []
 
 
-def _visible(piece: _Piece, box: Box) -> Box | None:
+def _visible(piece: Piece, box: Box) -> Box | None:
     return box.intersection(piece.shape.clip.grown(piece.shape.width / 2)) if piece.shape.clip else box
 
 
-def _rule(piece: _Piece, box: Box, width: float, edge: bool = False) -> Rule:
+def _rule(piece: Piece, box: Box, width: float, edge: bool = False) -> Rule:
     vertical = box.height > box.width
     low, high = (box.y0, box.y1) if vertical else (box.x0, box.x1)
     colour, shape = piece.line or piece.fill or WHITE, piece.shape
     return Rule(vertical, box.centre[not vertical], low, high, width, colour, shape.tolerance, shape.order, edge)
 
 
-def _add_rules(piece: _Piece, marks: Marks, em: float) -> None:
+def _add_rules(piece: Piece, marks: Marks, em: float) -> None:
     width = piece.shape.width
     for side in _sides(piece):
         box = _visible(piece, bounds(side))
@@ -264,7 +136,7 @@ def _add_rules(piece: _Piece, marks: Marks, em: float) -> None:
             marks.rules.append(_rule(piece, box, width, edge=not piece.line))
 
 
-def _area_and_form(piece: _Piece, known: _Outlines) -> tuple[float, Form]:
+def _area_and_form(piece: Piece, known: _Outlines) -> tuple[float, Form]:
     (x0, y0, x1, y1), points = piece.box, piece.points
     sample = [(x1, y1), *points[:: 1 + len(points) // 4]]
     key = (len(points), *(int(50 * offset + 0.5) for x, y in sample for offset in (x - x0, y - y0)))
@@ -274,7 +146,7 @@ def _area_and_form(piece: _Piece, known: _Outlines) -> tuple[float, Form]:
     return known[key]
 
 
-def _add_outline(piece: _Piece, marks: Marks, known: _Outlines, em: float) -> None:
+def _add_outline(piece: Piece, marks: Marks, known: _Outlines, em: float) -> None:
     box, shape = piece.box, piece.shape
     short, long = sorted((box.width, box.height))
     small = MIN_MARKER_EM * em <= long <= MAX_MARKER_EM * em
@@ -294,7 +166,7 @@ def _add_outline(piece: _Piece, marks: Marks, known: _Outlines, em: float) -> No
         look = Look(piece.fill, piece.line, pattern=shape.pattern)
         marks.patches.append(Patch(shown or visible, look, shape.tolerance, shape.order, box if shape.clip else None))
         if short >= MIN_FRAME_SIDE_EM * em:
-            _add_rules(replace(piece, points=_corners(box), curved=False), marks, em)
+            _add_rules(replace(piece, points=corners(box), curved=False), marks, em)
     elif not small and not piece.fill:
         _add_rules(piece, marks, em)
         marks.curves.append(_curve(piece))
@@ -302,7 +174,7 @@ def _add_outline(piece: _Piece, marks: Marks, known: _Outlines, em: float) -> No
         _add_ribbon(piece, area, marks, em)
 
 
-def _add_marker(piece: _Piece, form: Form, marks: Marks) -> None:
+def _add_marker(piece: Piece, form: Form, marks: Marks) -> None:
     if {piece.fill, piece.line} <= {WHITE, None}:
         return
     box, points = piece.box, piece.points
@@ -316,7 +188,7 @@ def _add_marker(piece: _Piece, form: Form, marks: Marks) -> None:
     marks.markers.append(Marker(centre, box, look, piece.shape.tolerance, piece.shape.order))
 
 
-def _solidity(piece: _Piece, area: float) -> float:
+def _solidity(piece: Piece, area: float) -> float:
     if len(piece.points) <= 4 or area > 0.7 * piece.box.area:
         return 1.0
     import cv2
@@ -324,7 +196,7 @@ def _solidity(piece: _Piece, area: float) -> float:
     return area / max(cv2.contourArea(cv2.convexHull(np.array(piece.points, np.float32))), area, 1e-9)
 
 
-def _add_ribbon(piece: _Piece, area: float, marks: Marks, em: float) -> None:
+def _add_ribbon(piece: Piece, area: float, marks: Marks, em: float) -> None:
     """A line whose stroke was turned into a filled outline."""
     length = perimeter(piece.points) / 2
     width = area / length
@@ -338,7 +210,7 @@ def _add_ribbon(piece: _Piece, area: float, marks: Marks, em: float) -> None:
         marks.curves += ribbon_curves([piece.points], replace(piece.shape, box=box), width, em)
 
 
-def _upper_edge(piece: _Piece) -> list[Curve]:
+def _upper_edge(piece: Piece) -> list[Curve]:
     """Of an area that is filled down to a level base."""
     points = list(piece.points)
     steps = [abs(b[0] - a[0]) * (abs(b[1] - a[1]) < 0.01) for a, b in pairwise([*points, points[0]])]
@@ -348,7 +220,7 @@ def _upper_edge(piece: _Piece) -> list[Curve]:
     return [_curve(replace(piece, points=(points[base + 1 :] + points[: base + 1])[1:-1], closed=False))]
 
 
-def _area_edge(piece: _Piece) -> list[Curve]:
+def _area_edge(piece: Piece) -> list[Curve]:
     """The points over its base, however many pieces that has."""
     box, points = piece.box, np.array(piece.points)
     on_base = points[:, 1] > box.y1 - piece.shape.tolerance
@@ -357,7 +229,7 @@ def _area_edge(piece: _Piece) -> list[Curve]:
     return [Curve(points[~on_base], Look(piece.fill), 0.0, piece.shape.tolerance)]
 
 
-def _rules_between(piece: _Piece, sides: list[tuple[Point, Point]], em: float) -> list[Rule]:
+def _rules_between(piece: Piece, sides: list[tuple[Point, Point]], em: float) -> list[Rule]:
     """An axis and its ticks, merged into one outline."""
     edges = [_rule(piece, bounds(side), 0.0) for side in sides]
     rules = []
@@ -371,7 +243,7 @@ def _rules_between(piece: _Piece, sides: list[tuple[Point, Point]], em: float) -
     return rules
 
 
-def _curve(piece: _Piece) -> Curve:
+def _curve(piece: Piece) -> Curve:
     shape = piece.shape
     points = np.array([*piece.points, *piece.points[: piece.closed]])
     # Arrows and leaders are often straight Béziers.
