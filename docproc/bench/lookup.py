@@ -8,7 +8,7 @@ from typing import Any
 from docproc.chemistry.markush import expand_markush
 from docproc.errors import UsageError
 from docproc.find.entries import Entry
-from docproc.find.index import Index, json_line
+from docproc.find.index import Index
 from docproc.find.search import Query, by_label, by_smiles
 
 MAX_HITS_SHOWN = 10
@@ -29,7 +29,7 @@ _MATCHES = {
 
 
 def _hits(query: Query, rows: Rows) -> list[tuple[Entry, str]]:
-    (matches,) = query.matcher([Index(None, json_line(rows))])
+    (matches,) = query.matcher([Index.of(rows)])
     return [(Entry._make(rows[number]), how) for number, how in matches.items()]
 
 

@@ -1,6 +1,7 @@
 """The papers of an output folder, each with its lines of corrections.csv. Importing this loads no model."""
 
 import hashlib
+import os
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -75,7 +76,7 @@ def open_collection(out: Path) -> Collection:
 
 def _paper_folders(out: Path) -> Iterator[str]:
     """With those that have lost their document, so that they are missed."""
-    for path in out.iterdir():
-        stamped = path.name not in RESERVED_NAMES and has(path, STAMP_FILE)
-        if not path.name.startswith(".") and (stamped or has(path, DOCUMENT_FILE)):
-            yield path.name
+    for name in (name for name in os.listdir(out) if not name.startswith(".")):  # noqa: PTH208
+        folder = f"{out}/{name}"
+        if has(folder, DOCUMENT_FILE) or (name not in RESERVED_NAMES and has(folder, STAMP_FILE)):
+            yield name

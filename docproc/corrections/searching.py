@@ -42,9 +42,9 @@ class Corrected:
         return dict(self._kept.get(paper, {}).get("marks", {}).get(part, {}))
 
     def read_index(self, folder: Path, rdkit_version: str | None) -> Index:
-        paper, part = self._names(folder)
-        if paper not in self._collection.corrections:
+        if not self._collection.corrections or self._names(folder)[0] not in self._collection.corrections:
             return read_index(folder, rdkit_version)
+        paper, part = self._names(folder)
         path = self._collection.root / KEPT_FOLDER / f"{paper}.json"
         fingerprint = self._collection.fingerprint(paper)
         with suppress(OSError, ValueError, LookupError, TypeError):

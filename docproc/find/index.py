@@ -1,6 +1,6 @@
 """The search index in a paper's folder, which spares a look-up from parsing JSON and SMILES.
 
-After a head, it has a line of JSON for each of Index's `_json` fields, and then a screen and an RDKit binary for each
+After a head, it has a line for each field of Index but the last, which is a screen and an RDKit binary for each
 entry. A search parses only what it needs. The index holds nothing that document.json lacks, and is made anew if it is
 missing or does not fit.
 """
@@ -8,6 +8,7 @@ missing or does not fit.
 import json
 import os
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, reduce
@@ -18,7 +19,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 from zlib import crc32
 
 from docproc.errors import InputError
-from docproc.find.entries import SHOWN_FIELDS, entries_of
+from docproc.find.entries import SHOWN_FIELDS, Entry, entries_of
 from docproc.sources.files import write_whole
 from docproc.spreadsheet import csv_line
 
@@ -29,16 +30,24 @@ INDEX_FILE = ".find-index"
 DOCUMENT_FILE = "document.json"
 LAYOUT = 3
 SCREEN_BYTES = 256
+READ_BYTES = 32_768
+"""Most indexes take one read."""
 
 
 @dataclass(frozen=True)
 class Index:
     doi: str | None
     rows_json: bytes
+    outlines_json: bytes
     printed_json: bytes = b"[]"
     sizes_json: bytes = b"[]"
-    pieces_json: bytes = b"{}"
+    pieces_line: bytes = b""
     data: bytes = b""
+
+    @classmethod
+    def of(cls, rows: list[list[Any]]) -> "Index":
+        """For searches by label and by structure."""
+        return cls(None, json_line(rows), _outlines_line(map(Entry._make, rows)))
 
     @cached_property
     def rows(self) -> list[list[Any]]:
@@ -49,6 +58,11 @@ class Index:
         """Whether some field has this text in it, without parsing any."""
         return json.dumps(text)[1:-1].encode() in self.rows_json
 
+    @property
+    def outlines(self) -> list[tuple[str, int]]:
+        """The first two fields of each Generic, which mostly show that no row need be parsed."""
+        return list(json.loads(self.outlines_json.decode()))
+
     @cached_property
     def printed(self) -> list[str]:
         """Each entry's shown fields as CSV. Writing those of a common pattern takes longer than finding them."""
@@ -57,11 +71,12 @@ class Index:
     @cached_property
     def pieces(self) -> dict[str, str]:
         """For each, a hexadecimal number with a bit for every entry that has it."""
-        return dict(json.loads(self.pieces_json))
+        words = self.pieces_line.decode().split()
+        return dict(zip(words[::2], words[1::2], strict=True))
 
-    @property
-    def screens(self) -> memoryview:
-        return memoryview(self.data)[: self._offsets[0]]
+    def screens(self) -> list[int]:
+        starts = range(0, self._offsets[0], SCREEN_BYTES)
+        return [int.from_bytes(self.data[start : start + SCREEN_BYTES]) for start in starts]
 
     @cached_property
     def _offsets(self) -> list[int]:
@@ -75,6 +90,10 @@ class Index:
 
 def json_line(value: object) -> bytes:
     return json.dumps(value, separators=(",", ":")).encode() + b"\n"
+
+
+def _outlines_line(entries: Iterable[Entry]) -> bytes:
+    return json_line([entry.scaffold[:2] for entry in entries if entry.scaffold])
 
 
 def index_bytes(document: "Document", stored: bytes = b"") -> bytes:
@@ -93,9 +112,10 @@ def index_bytes(document: "Document", stored: bytes = b"") -> bytes:
     for number, mol in enumerate(mols):
         for piece in pieces_of(mol) if mol else ():
             owners[piece] |= 1 << number
-    pieces = {piece: f"{bits:x}" for piece, bits in owners.items()}
-    texts = json_line(entries) + json_line([csv_line(entry[: len(SHOWN_FIELDS)]) for entry in entries])
-    structures = b"".join([json_line([len(each) for each in binaries]), json_line(pieces), *screens, *binaries])
+    pieces = " ".join(f"{piece} {bits:x}" for piece, bits in owners.items()).encode() + b"\n"
+    printed = [csv_line(entry[: len(SHOWN_FIELDS)]) for entry in entries]
+    texts = json_line(entries) + _outlines_line(entries) + json_line(printed)
+    structures = b"".join([json_line([len(each) for each in binaries]), pieces, *screens, *binaries])
     head = {
         "made_for": [LAYOUT, len(stored), crc32(texts), rdBase.rdkitVersion, crc32(structures)],
         "document": crc32(stored),
@@ -109,7 +129,7 @@ def _checksum(parts: list[bytes]) -> int:
 
 
 def _parsed(head: Any, rest: BinaryIO, document_size: int, rdkit_version: str | None) -> Index | None:
-    texts = [rest.readline(), rest.readline()]
+    texts = [rest.readline(), rest.readline(), rest.readline()]
     structures = [rest.readline(), rest.readline(), rest.read()] if rdkit_version else []
     wanted = [LAYOUT, document_size, _checksum(texts), *([rdkit_version, _checksum(structures)] if structures else [])]
     return Index(head["doi"], *texts, *structures) if head["made_for"][: len(wanted)] == wanted else None
@@ -145,7 +165,7 @@ def has(folder: Path | str, name: str) -> bool:
 
 def _stored_index(folder: Path, rdkit_version: str | None) -> Index | None:
     document = os.stat(f"{folder}/{DOCUMENT_FILE}")  # noqa: PTH116
-    with open(f"{folder}/{INDEX_FILE}", "rb") as stored:  # noqa: PTH123
+    with open(f"{folder}/{INDEX_FILE}", "rb", READ_BYTES) as stored:  # noqa: PTH123
         head = json.loads(stored.readline().decode())
         # An edit need not change the size, and a copy changes the time.
         if document.st_mtime_ns > os.fstat(stored.fileno()).st_mtime_ns:

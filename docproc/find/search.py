@@ -1,8 +1,11 @@
 """Searches by label, by structure and by substructure."""
 
 import json
+import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
+from itertools import starmap
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -44,13 +47,12 @@ def by_label(text: str) -> Query:
     if not text.strip():
         raise UsageError("label: it is empty")
     wanted = f"\n{key_of(text)}\n"
-    return Query(_row_by_row(lambda row: "label" if wanted in row[_KEYS] else None, wanted))
+    return Query(_row_by_row(lambda row: "label" if wanted in row[_KEYS] else None, lambda each: each.may_hold(wanted)))
 
 
-def _row_by_row(match: Callable[[list[Any]], str | None], needed: str = "") -> Matcher:
-    """Only a row that has the `needed` text can match."""
+def _row_by_row(match: Callable[[list[Any]], str | None], may_match: Callable[[Index], bool]) -> Matcher:
     return lambda indexes: [
-        {number: how for number, how in enumerate(map(match, index.rows)) if how} if index.may_hold(needed) else {}
+        {number: how for number, how in enumerate(map(match, index.rows)) if how} if may_match(index) else {}
         for index in indexes
     ]
 
@@ -66,6 +68,17 @@ def by_smiles(text: str) -> Query:
             raise UsageError(f"smiles: {text!r} is not a valid SMILES")
         smiles, key = Chem.MolToSmiles(mol), Chem.MolToInchiKey(mol)
     absent, size = ~outline_bits(mol), max(map(len, Chem.GetMolFrags(mol)))
+    signs = [smiles, key[_SKELETON]] if key else [smiles]
+
+    def may_cover(bits: str, largest: int) -> bool:
+        return size <= largest and not int(bits, 16) & absent
+
+    def may_match(index: Index) -> bool:
+        return any(map(index.may_hold, signs)) or any(starmap(may_cover, index.outlines))
+
+    @cache
+    def covers(cxsmiles: str, smarts: str, options: str) -> bool:
+        return bool(mol.HasSubstructMatch(Chem.MolFromSmarts(smarts))) and _covers(cxsmiles, smiles, options)
 
     def match(row: list[Any]) -> str | None:
         if row[_SMILES] == smiles or (key and row[_INCHIKEY] == key):
@@ -75,10 +88,9 @@ def by_smiles(text: str) -> Query:
         if not row[_SCAFFOLD]:
             return None
         bits, largest, smarts, options = row[_SCAFFOLD]
-        may_cover = size <= largest and not int(bits, 16) & absent and mol.HasSubstructMatch(Chem.MolFromSmarts(smarts))
-        return "scaffold" if may_cover and _covers(row[_SMILES], smiles, options) else None
+        return "scaffold" if may_cover(bits, largest) and covers(row[_SMILES], smarts, options) else None
 
-    return Query(_row_by_row(match))
+    return Query(_row_by_row(match, may_match))
 
 
 def _covers(cxsmiles: str, smiles: str, options: str) -> bool:
@@ -110,7 +122,7 @@ def paper_folders(out: Path) -> Iterator[tuple[Path, bool]]:
     """Each with whether it is the Supporting Information of the one before. `out` may be one paper's folder."""
     if not out.is_dir():
         raise UsageError(f"{out} is not a folder; give the output folder of docproc ingest")
-    inside = sorted((path for path in out.iterdir() if not path.name.startswith(".")), key=lambda path: path.name)
+    inside = (out / name for name in sorted(os.listdir(out)) if not name.startswith("."))  # noqa: PTH208
     papers = [out] if has(out, DOCUMENT_FILE) else [path for path in inside if has(path, DOCUMENT_FILE)]
     if not papers:
         raise UsageError(f"{out} holds no ingested papers")

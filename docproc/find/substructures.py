@@ -6,17 +6,16 @@ from itertools import chain
 from operator import or_
 from typing import Any
 
-import numpy as np
 from rdkit import rdBase
 from rdkit.Chem import rdSubstructLibrary
 
-from docproc.find.index import SCREEN_BYTES, Index
+from docproc.find.index import Index
 from docproc.find.pieces import is_local, lies_in
 from docproc.find.screens import screen_bits
 
 MIN_CANDIDATES_FOR_PIECES = 10_000
 """Fewer are tested sooner than all pieces are read."""
-MAX_PIECES = 1_000
+MAX_PIECES = 600
 """The commonest are tried. Each takes as long as several molecules."""
 _ALL_CORES = 0
 
@@ -45,9 +44,8 @@ def containing(pattern: Any, indexes: list[Index]) -> Numbers:
 
 
 def _screened(pattern: Any, indexes: list[Index]) -> Numbers:
-    wanted = np.frombuffer(screen_bits(pattern).to_bytes(SCREEN_BYTES), np.uint64)
-    screens = (np.frombuffer(index.screens, np.uint64).reshape(-1, len(wanted)) for index in indexes)
-    return [(own & wanted == wanted).all(axis=1).nonzero()[0].tolist() for own in screens]
+    wanted = screen_bits(pattern)
+    return [[number for number, bits in enumerate(index.screens()) if bits & wanted == wanted] for index in indexes]
 
 
 def _by_pieces(pattern: Any, indexes: list[Index]) -> list[int]:
