@@ -72,13 +72,13 @@ def corruptions(work: Path) -> str:
 
 
 def kills(work: Path) -> str:
-    folder, chance = copies(work / "in", 2 * KILLS), random.Random(0)
+    folder, chance = copies(work / "in", 3 * KILLS), random.Random(0)
     whole = cost_of(ingest(folder, work / "clean")).wall_s
     first = cost_of(ingest(copies(work / "one", 2), work / "timed")).wall_s
     finished = []
     for _ in range(KILLS):
         run = subprocess.Popen(ingest(folder, work / "out"), stderr=subprocess.DEVNULL)
-        time.sleep(chance.uniform(0, first + 2 * whole / KILLS))
+        time.sleep(chance.uniform(0, first + whole / KILLS))
         run.kill()
         finished.append(len(list((work / "out").glob("*/document.json"))) if run.wait() else "ended")
     subprocess.run(ingest(folder, work / "out"), check=True, capture_output=True)
