@@ -15,6 +15,10 @@ from docproc.geometry import Box
 MAX_BOX_POINTS = 14
 
 
+def those_present(signs: dict[str, bool]) -> list[str]:
+    return [doubt for doubt, present in signs.items() if present]
+
+
 def category_doubts(
     series: Sequence[Drawn], bars: Sequence[Bar], places: Sequence[float], horizontal: bool
 ) -> list[str]:
@@ -63,7 +67,7 @@ def tracing_doubts(everything: Sequence[Drawn], has_categories: bool) -> list[st
         "its bars stand on a scale in several unnamed colours, and may be parts of filled curves": len(bars) > 1,
         "an evenly spaced series has gaps, so points may be missing": any(map(_has_gaps, series)),
     }
-    return [doubt for doubt, present in signs.items() if present]
+    return those_present(signs)
 
 
 def _has_gaps(drawn: Drawn) -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 
 from docproc.charts.axes import Ruler
 from docproc.charts.bars import FOOT_EM, Bar
+from docproc.charts.doubts import those_present
 from docproc.charts.drawn import Drawn
 from docproc.charts.marks import MAX_MARKER_EM, SAME_LOOK, Curve, Patch, distances_to_line, span
 from docproc.charts.panels import Panel
@@ -30,10 +31,6 @@ MIN_AREA_SHARE = 0.3
 MIN_CONTOURS = 3
 
 
-def _present(signs: dict[str, bool]) -> list[str]:
-    return [doubt for doubt, present in signs.items() if present]
-
-
 def drawn_bar_doubts(bars: Sequence[Bar], patches: Sequence[Patch], places: Sequence[float], em: float) -> list[str]:
     """For vector bars. `places` are the categories'."""
     ground = [bar for bar in bars if not bar.storey]
@@ -42,7 +39,7 @@ def drawn_bar_doubts(bars: Sequence[Bar], patches: Sequence[Patch], places: Sequ
     footless = any(_overshoot(bar, bar.start) > FOOT_EM * em for bar in ground)
     mixed = len(ground) < len(bars) and len({bar.patch.look for bar in ground}) > 1
     used = {bar.patch for bar in bars}
-    return _present(
+    return those_present(
         {
             "a bar goes on beyond the edge of the plot, so its value is too small": any(
                 _overshoot(bar, bar.end) > FOOT_EM * em for bar in bars
@@ -119,7 +116,7 @@ def between_category_doubts(
 def series_doubts(series: Sequence[Drawn], panel: Panel, text: Text, traced: bool, em: float) -> list[str]:
     """Once series are named, and the text around the plot is taken."""
     unnamed = [drawn for drawn in series if not drawn.name]
-    return _present(
+    return those_present(
         {
             "it has a second x axis, and all values are on the first": panel.has_second_level and len(series) > 1,
             "unnamed markers may be stars or arrowheads, and no data": len(series) > 1

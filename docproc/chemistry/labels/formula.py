@@ -25,9 +25,11 @@ _SPELLING = str.maketrans("₀₁₂₃₄₅₆₇₈₉−–—‐‑⁻⊖�
 _CHARGE = re.compile(rf"^([+-])|([{SUPERSCRIPT_DIGITS}]?)([+-])$|(\+)")
 _NAME = re.compile(r"<([^>]*)>")
 _ENDS_MIRRORED = re.compile(r"H\d?[CN]$")
+"""A label left of its bond is written backwards, with the hydrogens before their atom: ClH2C, MeHN."""
 _DESCRIPTOR = re.compile(r"(?:^|[-(])\([RSEZ]\)-")
 """The S of (S)-CH(Me)Ph is no sulfur, and without it the group would lose its configuration."""
 _FORWARDS = re.compile(r"^HOC|SO2")
+"""A drawn label that ends in H2CO is a backwards OCH2, as in PhH2CO, unless it has one of these forward spellings."""
 _YLIDENE = re.compile(r"=[CN]|N")
 """What may hang on a double bond from within brackets, as in C(=CH2)Me and C(NH)NH2."""
 
